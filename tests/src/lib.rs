@@ -1,0 +1,1 @@
+//! Tool sets that several test programs share.

@@ -1,0 +1,141 @@
+//! What the macros record about a function. Plain data: all the work on it happens at build.
+
+use std::ops::Bound;
+use std::time::Duration;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::declaration::Effect;
+use crate::error::ErrorKind;
+use crate::json::{Json, ReadError, option_depth, read};
+
+/// Makes a type's schema; the generator decides which contract it describes.
+pub type SchemaFn = fn(&mut SchemaGenerator) -> Schema;
+
+/// The [`SchemaFn`] of `T`.
+pub fn schema_of<T: JsonSchema + ?Sized>(generator: &mut SchemaGenerator) -> Schema {
+    generator.subschema_for::<T>()
+}
+
+/// A function and the options in its `#[tool(..)]`.
+#[derive(Debug, Default)]
+pub struct Spec {
+    /// The name before any prefix.
+    pub name: &'static str,
+    /// The function's own name, without `r#`: what a rustdoc link says.
+    pub ident: &'static str,
+    /// `title = ".."`.
+    pub title: Option<&'static str>,
+    /// The value of each `#[doc]` attribute, untouched.
+    pub doc: &'static [&'static str],
+    /// `description = ..`, which replaces the doc comment.
+    pub description: Option<&'static str>,
+    /// `read_only`, `writes` or `destructive`.
+    pub effect: Option<Effect>,
+    /// `idempotent`.
+    pub idempotent: bool,
+    /// `closed_world`.
+    pub closed_world: bool,
+    /// `tags(..)`.
+    pub tags: &'static [&'static str],
+    /// Each `exactly_one_of(..)`, by declared parameter name.
+    pub exactly_one_of: &'static [&'static [&'static str]],
+    /// Each `at_least_one_of(..)`, by declared parameter name.
+    pub at_least_one_of: &'static [&'static [&'static str]],
+    /// Each `example = ".."`: the JSON text of a whole call.
+    pub examples: &'static [&'static str],
+    /// `allow(missing_docs)`.
+    pub allow_missing_docs: bool,
+    /// `timeout = ".."`.
+    pub timeout: Option<Duration>,
+    /// The parameters that the model gives, in source order.
+    pub params: Vec<ParamSpec>,
+    /// The schema of a successful result, if its type has one and is not `()`.
+    pub output: Option<SchemaFn>,
+    /// The derived mapping of the error type.
+    pub errors: Vec<ErrorSpec>,
+}
+
+/// One parameter and the options in its `#[arg(..)]`.
+#[derive(Debug)]
+pub struct ParamSpec {
+    /// The declared name, after `rename`.
+    pub name: &'static str,
+    /// The name in the function, without `r#`: what an `# Arguments` list says.
+    pub ident: &'static str,
+    /// The value of each `#[doc]` attribute, untouched.
+    pub doc: &'static [&'static str],
+    /// `default`, serialized.
+    pub default: Option<serde_json::Result<Value>>,
+    /// Each `example`, serialized.
+    pub examples: Vec<serde_json::Result<Value>>,
+    /// `range`, with each end serialized; null stands for an end that JSON cannot hold.
+    pub range: Option<(Bound<Value>, Bound<Value>)>,
+    /// `length`.
+    pub length: Option<(Bound<usize>, Bound<usize>)>,
+    /// `pattern`.
+    pub pattern: Option<&'static str>,
+    /// `exact`.
+    pub exact: bool,
+    /// `flatten`.
+    pub flatten: bool,
+    pub(crate) schema: SchemaFn,
+    /// How many `Option`s the type starts with.
+    pub(crate) options: u8,
+    pub(crate) verify: Verify,
+}
+
+/// Reads a value as a parameter's type, and throws the result away.
+pub(crate) type Verify = fn(&Json<'_>) -> Result<(), ReadError>;
+
+impl ParamSpec {
+    /// A parameter of type `T`, with no options.
+    pub fn new<T: DeserializeOwned + JsonSchema>(
+        ident: &'static str,
+        doc: &'static [&'static str],
+    ) -> Self {
+        let verify: Verify = |value| read::<T>(value, false).map(drop);
+        Self::erased(ident, doc, schema_of::<T>, option_depth::<T>(), verify)
+    }
+
+    fn erased(
+        ident: &'static str,
+        doc: &'static [&'static str],
+        schema: SchemaFn,
+        options: u8,
+        verify: Verify,
+    ) -> Self {
+        Self {
+            name: ident,
+            ident,
+            doc,
+            default: None,
+            examples: Vec::new(),
+            range: None,
+            length: None,
+            pattern: None,
+            exact: false,
+            flatten: false,
+            schema,
+            options,
+            verify,
+        }
+    }
+}
+
+/// One way in which a tool can fail, as its declaration lists it.
+#[derive(Debug, Clone, Copy)]
+pub struct ErrorSpec {
+    /// The kind.
+    pub kind: ErrorKind,
+    /// `code = ".."`.
+    pub code: Option<&'static str>,
+    /// `hint = ".."`, with any `{field}` still in it.
+    pub hint: Option<&'static str>,
+    /// `use_instead = ".."`.
+    pub use_instead: Option<&'static str>,
+    /// `retryable = ..`.
+    pub retryable: Option<bool>,
+}

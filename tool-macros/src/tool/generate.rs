@@ -1,0 +1,194 @@
+//! Generates the expression that makes a checked tool: its `Spec`, and a closure that calls it.
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{LitStr, ReturnType};
+
+use super::options::Period;
+use super::param::Param;
+use super::values::param_spec;
+use super::{Owner, Tool, spelling};
+use crate::paths::{local, local_at, option, shown_at};
+use crate::syntax::wrapped;
+use crate::tool_error::convert;
+
+impl Tool {
+    /// What the tool asks of the context `__C`, as predicates with a comma after each.
+    pub(crate) fn bounds(&self, glue: &TokenStream) -> TokenStream {
+        let mut bounds = TokenStream::new();
+        for param in &self.params {
+            if let Param::Context(_, ty) = param {
+                let at = Span::call_site().located_at(shown_at(ty));
+                let glue = respan(glue, at);
+                bounds.extend(quote_spanned!(at=> __C: #glue::Provides<#ty>,));
+            }
+        }
+        if let Some(blocking) = &self.options.blocking {
+            let at = Span::call_site().located_at(blocking.span());
+            bounds.extend(quote_spanned!(at=> __C: ::core::clone::Clone,));
+        }
+        bounds
+    }
+
+    /// For a free function, a `Tool<__C>`. For a method, adds one to the `Toolset` in scope.
+    pub(crate) fn construct(&self, glue: &TokenStream) -> TokenStream {
+        let (this, context, input) = (local("this"), local("context"), local("input"));
+        let (spec, mut body) = (self.spec(glue), self.body(glue));
+        let kind = if self.sig.asyncness.is_some() {
+            let at = shown_at(&self.sig.ident);
+            body = quote_spanned!(at=> ::std::boxed::Box::pin(async move #body));
+            quote!(asynchronous)
+        } else if self.options.blocking.is_some() {
+            quote!(blocking)
+        } else {
+            quote!(sync)
+        };
+        let run = match self.owner {
+            Owner::Module => quote!(#glue::#kind(#spec, |#context, #input| #body)),
+            Owner::Toolset => {
+                let owner = local("owner");
+                quote!(#owner.#kind(#spec, |#this, #context, #input| #body))
+            }
+        };
+        quote!({
+            use #glue::ladders::*;
+            #run
+        })
+    }
+
+    fn spec(&self, glue: &TokenStream) -> TokenStream {
+        let options = &self.options;
+        let (name, ident, docs) = (self.name(), spelling(&self.sig.ident), &self.docs);
+        let mut fields = quote!(name: #name, ident: #ident, doc: #docs,);
+        let mut set = |field: &str, value: Option<TokenStream>| {
+            let field = Ident::new(field, Span::call_site());
+            fields.extend(value.map(|value| quote!(#field: #value,)));
+        };
+        let effect = options.effect.map(|it| Ident::new(it, Span::call_site()));
+        set("title", some(options.title.as_ref()));
+        set("description", some(options.description.as_ref()));
+        set("effect", some(effect.map(|it| quote!(#glue::Effect::#it))));
+        set("idempotent", switch(options.idempotent));
+        set("closed_world", switch(options.closed_world));
+        set("tags", slice(&options.tags));
+        set("exactly_one_of", self.groups(&options.exactly_one_of));
+        set("at_least_one_of", self.groups(&options.at_least_one_of));
+        set("examples", slice(&options.examples));
+        set("allow_missing_docs", switch(options.allow_missing_docs));
+        set("timeout", duration(options.timeout.as_ref()));
+
+        let params = self.arguments().map(|it| param_spec(glue, it));
+        let rest = self.result_spec(glue);
+        quote!(#glue::Spec { #fields ..#rest } #(.with_param(#params))*)
+    }
+
+    fn groups(&self, groups: &[Vec<LitStr>]) -> Option<TokenStream> {
+        let groups = groups.iter().filter_map(|members| {
+            let declared = |name| {
+                let argument = self.argument(&LitStr::value(name));
+                argument.map_or(name, |argument| argument.name())
+            };
+            slice(&members.iter().map(declared).collect::<Vec<_>>())
+        });
+        slice(&groups.collect::<Vec<_>>())
+    }
+
+    /// A `Spec` with only the output schema and the errors. The return type comes from a call that
+    /// is never made, since one that borrows or holds an `impl Trait` cannot be written here.
+    fn result_spec(&self, glue: &TokenStream) -> TokenStream {
+        if let ReturnType::Default = self.sig.output {
+            return quote!(::core::default::Default::default());
+        }
+        let (function, parts) = (self.path(), local("parts"));
+        let absent = self.sig.inputs.iter().map(|_| quote!(#glue::absent()));
+        let probe = match self.sig.asyncness {
+            Some(_) => quote!(awaited),
+            None => quote!(returned),
+        };
+        quote!({
+            let #parts = (&#glue::#probe(|| #function(#(#absent),*))).__parts();
+            #glue::Spec::returning((&&#parts.0).__output(), (&#parts.1).__errors())
+        })
+    }
+
+    fn path(&self) -> TokenStream {
+        let ident = &self.sig.ident;
+        match self.owner {
+            Owner::Module => quote!(#ident),
+            Owner::Toolset => quote!(Self::#ident),
+        }
+    }
+
+    /// A block that reads the arguments, calls the function and evaluates to an `Answer`.
+    fn body(&self, glue: &TokenStream) -> TokenStream {
+        let (context, input) = (local("context"), local("input"));
+        let mut reads = Vec::new();
+        let mut passed = Vec::new();
+        if self.owner == Owner::Toolset {
+            passed.push(local("this").into_token_stream());
+        }
+        for param in &self.params {
+            passed.push(match param {
+                Param::Argument(argument) => {
+                    let index = Literal::usize_unsuffixed(reads.len());
+                    let variable = local_at(&format!("argument{index}"), &argument.ident);
+                    let owned = argument.ty.owned();
+                    let read = quote!(<#owned as #glue::Argument>::read(#input, #index));
+                    reads.push(quote!(let #variable = #read?;));
+                    argument.ty.lend(variable)
+                }
+                Param::Context(_, ty) => quote!(<__C as #glue::Provides<#ty>>::provide(#context)),
+                Param::Call(_, ty) => {
+                    let input = local_at("input", ty);
+                    quote_spanned!(shown_at(ty)=> #input.call())
+                }
+            });
+        }
+        let (function, result) = (self.path(), local("result"));
+        let wait = self.sig.asyncness.map(|_| quote!(.await));
+        let call = quote!(#function(#(#passed),*) #wait);
+        let ReturnType::Type(_, returned) = &self.sig.output else {
+            return quote_spanned!(shown_at(&self.sig.ident)=> { #(#reads)* #call; #glue::done() });
+        };
+
+        let value = local_at("value", wrapped(returned, "Result").unwrap_or(returned));
+        let error = local("error");
+        let converted = convert(glue, &error);
+        let answer = quote! {
+            let #result = #call;
+            match (&#glue::probe(&#result)).__split(#result) {
+                ::core::result::Result::Ok(#value) => {
+                    (&#glue::probe(&#value)).__reply().answer(#value)
+                }
+                ::core::result::Result::Err(#error) => ::core::result::Result::Err(#converted),
+            }
+        };
+        quote_spanned!(shown_at(&self.sig.ident)=> { #(#reads)* #answer })
+    }
+}
+
+/// The path with its position moved, so that an error about a bound shows only the user's type.
+fn respan(path: &TokenStream, at: Span) -> TokenStream {
+    let tokens = path.clone().into_iter().map(|mut token| {
+        token.set_span(token.span().located_at(at));
+        token
+    });
+    tokens.collect()
+}
+
+fn some(value: Option<impl ToTokens>) -> Option<TokenStream> {
+    value.is_some().then(|| option(value))
+}
+
+fn switch(on: bool) -> Option<TokenStream> {
+    on.then(|| quote!(true))
+}
+
+fn slice(items: &[impl ToTokens]) -> Option<TokenStream> {
+    (!items.is_empty()).then(|| quote!(&[#(#items),*]))
+}
+
+fn duration(period: Option<&Period>) -> Option<TokenStream> {
+    let millis = Literal::u64_unsuffixed(period?.millis);
+    some(Some(quote!(::core::time::Duration::from_millis(#millis))))
+}

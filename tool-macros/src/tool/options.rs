@@ -1,0 +1,163 @@
+//! What `#[tool(..)]` says.
+
+use proc_macro2::{Ident, TokenStream};
+use syn::parse::Parse;
+use syn::{Expr, LitStr, Path};
+
+use crate::errors::Errors;
+use crate::options::{Entry, Grammar, name};
+
+const GRAMMAR: Grammar = Grammar {
+    place: "in `#[tool(..)]`",
+    usages: &[
+        "read_only",
+        "writes",
+        "destructive",
+        "idempotent",
+        "closed_world",
+        "name = \"search_orders\"",
+        "title = \"Search orders\"",
+        "description = \"What the tool does.\"",
+        "tags(\"orders\", \"billing\")",
+        "exactly_one_of(id, email)",
+        "at_least_one_of(id, email)",
+        "example = r#\"{\"id\": 7}\"#",
+        "blocking",
+        "timeout = \"10s\"",
+        "allow(missing_docs)",
+        "crate = path::to::runtime",
+    ],
+    repeatable: &["exactly_one_of", "at_least_one_of", "example"],
+    advice: |word| {
+        let on_parameter = ["default", "range", "length", "pattern", "exact", "flatten"];
+        match word {
+            "rename" => Some("a tool is renamed with `name = \"..\"`".to_owned()),
+            _ if on_parameter.contains(&word) => {
+                Some(format!("`{word}` goes on a parameter, in `#[arg(..)]`"))
+            }
+            _ => None,
+        }
+    },
+};
+
+#[derive(Default)]
+pub(super) struct Options {
+    /// The variant of `Effect`.
+    pub(super) effect: Option<&'static str>,
+    pub(super) idempotent: bool,
+    pub(super) closed_world: bool,
+    pub(super) name: Option<LitStr>,
+    pub(super) title: Option<Expr>,
+    pub(super) description: Option<Expr>,
+    /// Whether `description` was written at all, even wrongly.
+    pub(super) described: bool,
+    pub(super) tags: Vec<Expr>,
+    pub(super) exactly_one_of: Vec<Vec<LitStr>>,
+    pub(super) at_least_one_of: Vec<Vec<LitStr>>,
+    pub(super) examples: Vec<Expr>,
+    pub(super) blocking: Option<Ident>,
+    pub(super) timeout: Option<Period>,
+    pub(super) allow_missing_docs: bool,
+    pub(super) krate: Option<Path>,
+}
+
+/// An option whose value is a length of time.
+pub(super) struct Period {
+    pub(super) key: Ident,
+    pub(super) millis: u64,
+}
+
+impl Options {
+    pub(super) fn read(tokens: TokenStream, errors: &mut Errors) -> Self {
+        let mut options = Self::default();
+        for entry in GRAMMAR.read(tokens, errors) {
+            options.set(&entry, errors);
+        }
+        options
+    }
+
+    fn set(&mut self, entry: &Entry, errors: &mut Errors) {
+        match entry.name {
+            "read_only" => self.set_effect("ReadOnly", entry, errors),
+            "writes" => self.set_effect("Writes", entry, errors),
+            "destructive" => self.set_effect("Destructive", entry, errors),
+            "idempotent" => self.idempotent = entry.switch(errors),
+            "closed_world" => self.closed_world = entry.switch(errors),
+            "name" => self.name = entry.string(errors),
+            "title" => self.title = entry.text(errors),
+            "description" => {
+                self.description = entry.text(errors);
+                self.described = true;
+            }
+            "tags" => self.tags = entry.list(errors, Expr::parse),
+            "exactly_one_of" => self.exactly_one_of.push(entry.list(errors, name)),
+            "at_least_one_of" => self.at_least_one_of.push(entry.list(errors, name)),
+            "example" => self.examples.extend(entry.text(errors)),
+            "blocking" => self.blocking = Some(entry.flag(errors)),
+            "timeout" => self.timeout = period(entry, errors),
+            "allow" => {
+                self.allow_missing_docs = true;
+                for check in entry.list(errors, name) {
+                    if check.value() != "missing_docs" {
+                        errors.at(
+                            check,
+                            "the only check that can be allowed is `missing_docs`",
+                        );
+                    }
+                }
+            }
+            "crate" => self.krate = entry.path(errors),
+            other => unreachable!("`{other}` is in the grammar but is not read"),
+        }
+    }
+
+    fn set_effect(&mut self, effect: &'static str, entry: &Entry, errors: &mut Errors) {
+        let key = entry.flag(errors);
+        if self.effect.replace(effect).is_some() {
+            let message = "a tool has one effect; keep one of `read_only`, `writes` and \
+                `destructive` (which includes writing)";
+            errors.at(key, message);
+        }
+    }
+}
+
+fn period(entry: &Entry, errors: &mut Errors) -> Option<Period> {
+    let text = entry.string(errors)?;
+    let Some(millis) = millis(&text.value()) else {
+        let message = "expected a whole number above zero and a unit (`ms`, `s`, `m`, `h` or `d`), \
+            such as \"500ms\" or \"10s\"";
+        errors.at(text, message);
+        return None;
+    };
+    let key = entry.key.clone();
+    Some(Period { key, millis })
+}
+
+fn millis(text: &str) -> Option<u64> {
+    let (count, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
+    let unit = match unit {
+        "ms" => 1,
+        "s" => 1_000,
+        "m" => 60_000,
+        "h" => 3_600_000,
+        "d" => 86_400_000,
+        _ => return None,
+    };
+    let millis = count.parse::<u64>().ok()?.checked_mul(unit)?;
+    (millis > 0).then_some(millis)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::millis;
+
+    #[test]
+    fn periods_need_a_positive_count_and_a_unit() {
+        assert_eq!(millis("250ms"), Some(250));
+        assert_eq!(millis("2m"), Some(120_000));
+        assert_eq!(millis("1d"), Some(86_400_000));
+        for bad in ["", "10", "s", "0s", "-1s", "1.5s", "99999999999999999d"] {
+            assert_eq!(millis(bad), None, "{bad}");
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! One parameter of a tool's function, and who gives it.
+
+use std::mem;
+
+use proc_macro2::Ident;
+use syn::spanned::Spanned;
+use syn::{Attribute, FnArg, LitStr, Meta, Pat, PatType, Type};
+
+use super::arg::ArgOptions;
+use super::docs::Docs;
+use super::lend::{Lent, context_type};
+use super::spelling;
+use crate::errors::{Errors, nearest};
+use crate::function::attrs_of;
+use crate::syntax::peel;
+
+pub(super) enum Param {
+    Argument(Box<Argument>),
+    /// `#[context]`, with the type behind the reference.
+    Context(Option<LitStr>, Box<Type>),
+    /// `#[call]`, with the type as written.
+    Call(Option<LitStr>, Box<Type>),
+}
+
+/// A parameter that the model gives.
+pub(super) struct Argument {
+    /// The name in Rust; empty for a pattern.
+    pub(super) ident: LitStr,
+    pub(super) docs: Docs,
+    pub(super) ty: Lent,
+    pub(super) options: ArgOptions,
+    /// Whether it was read with no mistake. If not, it may not be an argument at all.
+    pub(super) sound: bool,
+}
+
+impl Argument {
+    pub(super) fn name(&self) -> &LitStr {
+        self.options.rename.as_ref().unwrap_or(&self.ident)
+    }
+}
+
+impl Param {
+    /// Reads a parameter, and removes the attributes that the compiler would refuse.
+    pub(super) fn take(input: &mut FnArg, errors: &mut Errors) -> Option<Self> {
+        let before = errors.count();
+        let attrs = take_attrs(attrs_of(input), errors);
+        let FnArg::Typed(input) = input else {
+            for attr in attrs.iter().filter(|attr| !attr.path().is_ident("doc")) {
+                errors.at(
+                    attr,
+                    "`self` is the tool set's own value; remove this attribute",
+                );
+            }
+            return None;
+        };
+        let ident = match &*input.pat {
+            Pat::Ident(pat) => Some(spelling(&pat.ident)),
+            _ => None,
+        };
+        Some(match marker(&attrs, errors) {
+            Some("context") => Self::Context(ident, Box::new(context_type(&input.ty, errors))),
+            Some(_) => {
+                if !matches!(peel(&input.ty), Type::Reference(it) if it.mutability.is_none()) {
+                    errors.at(&input.ty, "a `#[call]` parameter has the type `&CallInfo`");
+                }
+                Self::Call(ident, input.ty.clone())
+            }
+            None => {
+                let mut argument = argument(input, ident, &attrs, errors);
+                argument.sound = errors.count() == before;
+                Self::Argument(Box::new(argument))
+            }
+        })
+    }
+
+    /// The name in Rust.
+    pub(super) fn ident(&self) -> Option<&LitStr> {
+        match self {
+            Self::Argument(argument) => Some(&argument.ident),
+            Self::Context(ident, _) | Self::Call(ident, _) => ident.as_ref(),
+        }
+    }
+}
+
+fn argument(
+    input: &PatType,
+    ident: Option<LitStr>,
+    attrs: &[Attribute],
+    errors: &mut Errors,
+) -> Argument {
+    let ty = Lent::read(&input.ty, errors);
+    let options = ArgOptions::read(attrs, &ty, errors);
+    if ident.is_none() && options.rename.is_none() && options.flatten.is_none() {
+        let message = "the model needs a name for this parameter; \
+            use a plain name, or add `#[arg(rename = \"..\")]`";
+        errors.at(&input.pat, message);
+    }
+    Argument {
+        ident: ident.unwrap_or_else(|| LitStr::new("", input.pat.span())),
+        docs: Docs::of(attrs),
+        ty,
+        options,
+        sound: true,
+    }
+}
+
+/// Removes our attributes, and returns them with any misspelling corrected.
+fn take_attrs(attrs: &mut Vec<Attribute>, errors: &mut Errors) -> Vec<Attribute> {
+    let mut ours = Vec::new();
+    for mut attr in mem::take(attrs) {
+        let word = attr.path().get_ident().map(Ident::to_string);
+        let word = word.unwrap_or_default();
+        if ["serde", "schemars", "tool"].contains(&word.as_str()) {
+            let message = format!("a parameter takes its options in `#[arg(..)]`, not `#[{word}]`");
+            errors.at(attr.path(), message);
+        } else if let Some(name) = nearest(&word, ["doc", "arg", "context", "call"]) {
+            if name != word {
+                let message = format!("unknown attribute `{word}`; did you mean `{name}`?");
+                errors.at(attr.path(), message);
+                let (Meta::Path(path)
+                | Meta::List(syn::MetaList { path, .. })
+                | Meta::NameValue(syn::MetaNameValue { path, .. })) = &mut attr.meta;
+                *path = Ident::new(name, path.span()).into();
+            }
+            ours.push(attr);
+        } else {
+            attrs.push(attr);
+        }
+    }
+    ours
+}
+
+/// `context` or `call`, if the parameter is marked as one.
+fn marker(attrs: &[Attribute], errors: &mut Errors) -> Option<&'static str> {
+    let (first, name) = attrs.iter().enumerate().find_map(|(index, attr)| {
+        let mut names = ["context", "call"].into_iter();
+        Some((index, names.find(|name| attr.path().is_ident(name))?))
+    })?;
+    for (index, attr) in attrs.iter().enumerate() {
+        if index == first {
+            if !matches!(attr.meta, Meta::Path(_)) {
+                errors.at(attr, format!("`#[{name}]` takes no options on a parameter"));
+            }
+        } else if !attr.path().is_ident("doc") {
+            let message = format!("a `#[{name}]` parameter takes no other attribute; remove one");
+            errors.at(attr, message);
+        }
+    }
+    Some(name)
+}

@@ -44,6 +44,7 @@ pub(crate) fn choices(word: &str, plural: &str, names: &[&str]) -> String {
     match nearest(word, names.iter().copied()) {
         Some(name) => format!("did you mean `{name}`?"),
         None if names.is_empty() => format!("there are no {plural}"),
+        None if names.len() == 1 => format!("the only one is `{}`", names[0]),
         None => format!("the {plural} are `{}`", names.join("`, `")),
     }
 }

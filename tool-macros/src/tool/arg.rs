@@ -1,7 +1,7 @@
 //! What `#[arg(..)]` says.
 
 use proc_macro2::Ident;
-use syn::{Attribute, Expr, LitStr, RangeLimits, parse_quote};
+use syn::{Attribute, Expr, ExprRange, Lit, LitStr, RangeLimits, parse_quote};
 
 use super::lend::{Lent, Scalar};
 use crate::errors::Errors;
@@ -30,7 +30,9 @@ const GRAMMAR: Grammar = Grammar {
             "optional" | "required" => {
                 "a parameter is required unless it is an `Option` or has `#[arg(default)]`"
             }
-            "context" | "call" => return Some(format!("write `#[{word}]` by itself")),
+            "context" | "call" => {
+                return Some(format!("write `#[{word}]` in place of `#[arg({word})]`"));
+            }
             _ => return None,
         };
         Some(advice.to_owned())
@@ -125,7 +127,7 @@ fn misfit(option: &str, flatten: bool, ty: &Lent) -> Option<String> {
 
 fn range(entry: &Entry, errors: &mut Errors) -> Option<Expr> {
     let range = entry.value_as(errors, |expr| match peel_expr(expr) {
-        Expr::Range(range) if range.start.is_none() && range.end.is_none() => None,
+        Expr::Range(range) if !may_be_numeric(range) => None,
         exact if entry.name == "length" && integer(exact).is_some() => {
             Some(parse_quote!(#exact..=#exact))
         }
@@ -140,6 +142,13 @@ fn range(entry: &Entry, errors: &mut Errors) -> Option<Expr> {
         return None;
     }
     Some(range)
+}
+
+/// Whether the range has an end, and no end that is plainly not a number.
+fn may_be_numeric(range: &ExprRange) -> bool {
+    let mut ends = range.start.iter().chain(&range.end).peekable();
+    ends.peek().is_some()
+        && ends.all(|end| matches!(literal(end), None | Some(Lit::Int(_) | Lit::Float(_))))
 }
 
 /// The least and the greatest integer in a range, for the ends that are integer literals.

@@ -127,10 +127,13 @@ impl<'a> Scan<'a> {
 
     fn item(&mut self, line: &str, doc: &'a LitStr) {
         let text = line.trim_start();
+        let indent = line.len() - text.len();
         let Some(item) = list_item(text) else {
+            // Prose beside the list stays in the description, unless it only introduces the list.
+            let beside = self.item_indent.is_none_or(|items| indent <= items);
+            self.outline.has_description |= beside && !text.is_empty() && !text.ends_with(':');
             return;
         };
-        let indent = line.len() - text.len();
         if indent >= *self.item_indent.get_or_insert(indent) + 2 {
             return;
         }

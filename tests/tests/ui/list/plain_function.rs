@@ -1,0 +1,7 @@
+use tool_runtime::{Tools, tools};
+
+fn search() {}
+
+fn main() {
+    let _: Tools<()> = tools![search];
+}

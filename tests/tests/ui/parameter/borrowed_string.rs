@@ -1,0 +1,14 @@
+#![allow(unused_variables)]
+
+use tool_runtime::{Tools, tool, tools};
+
+/// Search the orders.
+#[tool]
+fn search(
+    /// What to look for.
+    query: &String,
+) {}
+
+fn main() {
+    let _: Tools<()> = tools![search];
+}

@@ -1,0 +1,14 @@
+#![allow(unused_variables)]
+
+use tool_runtime::{Tools, tool, tools};
+
+/// Search the orders.
+#[tool]
+fn search(
+    /// What to look for.
+    ids: &Vec<u32>,
+) {}
+
+fn main() {
+    let _: Tools<()> = tools![search];
+}

@@ -1,0 +1,13 @@
+#![allow(unused_variables)]
+
+use tool_runtime::{Tools, tool, tools};
+
+/// Search the orders.
+#[tool]
+fn search(
+    #[context] name: &std::borrow::Cow<'_, str>,
+) {}
+
+fn main() {
+    let _: Tools<()> = tools![search];
+}

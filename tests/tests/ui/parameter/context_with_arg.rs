@@ -1,0 +1,17 @@
+#![allow(unused_variables)]
+
+use tool_runtime::{Tools, tool, tools};
+
+struct Db;
+
+/// Search the orders.
+#[tool]
+fn search(
+    #[context]
+    #[arg(default)]
+    db: &Db,
+) {}
+
+fn main() {
+    let _: Tools<()> = tools![search];
+}

@@ -1,0 +1,15 @@
+#![allow(unused_variables)]
+
+use tool_runtime::{Tools, tool, tools};
+
+/// Search the orders.
+#[tool]
+fn search(
+    /// What to look for.
+    #[arg(default = 100, range = 1..=50)]
+    limit: u32,
+) {}
+
+fn main() {
+    let _: Tools<()> = tools![search];
+}

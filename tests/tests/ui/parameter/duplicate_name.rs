@@ -1,0 +1,17 @@
+#![allow(unused_variables)]
+
+use tool_runtime::{Tools, tool, tools};
+
+/// Search the orders.
+#[tool]
+fn search(
+    /// What to look for.
+    query: String,
+    /// Other words.
+    #[arg(rename = "query")]
+    words: String,
+) {}
+
+fn main() {
+    let _: Tools<()> = tools![search];
+}

@@ -1,0 +1,14 @@
+#![allow(unused_variables)]
+
+use tool_runtime::{Tools, tool, tools};
+
+/// Search the orders.
+#[tool]
+fn search(
+    /// What to look for.
+    (from, to): (u32, u32),
+) {}
+
+fn main() {
+    let _: Tools<()> = tools![search];
+}

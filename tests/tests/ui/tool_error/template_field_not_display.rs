@@ -1,0 +1,12 @@
+use tool_runtime::ToolError;
+
+#[derive(Debug, thiserror::Error, ToolError)]
+enum OrderError {
+    #[error("No such order.")]
+    #[tool_error(not_found, hint = "Check {ids}.")]
+    Missing { ids: Vec<u32> },
+}
+
+fn main() {
+    let _ = |error: OrderError| ToolError::from(error);
+}

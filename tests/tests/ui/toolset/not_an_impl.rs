@@ -1,0 +1,8 @@
+use tool_runtime::toolset;
+
+#[toolset]
+fn search() {}
+
+fn main() {
+    search();
+}

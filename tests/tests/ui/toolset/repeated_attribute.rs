@@ -1,0 +1,15 @@
+use tool_runtime::{Tools, tool, toolset};
+
+struct Shop;
+
+#[toolset]
+impl Shop {
+    /// Count the orders.
+    #[tool(read_only)]
+    #[tool(closed_world)]
+    fn count(&self) {}
+}
+
+fn main() {
+    let _: Tools<()> = Shop.into_tools();
+}

@@ -1,0 +1,93 @@
+//! Wraps generated closures as tools. They arrive as function pointers, so that this code is
+//! compiled once for each context and tool set, not once for each tool.
+
+use std::sync::Arc;
+
+use crate::declare::spec::Spec;
+use crate::tool::handler::{Answer, AsyncHandler, Handler, Input, Running};
+use crate::{Tool, Tools};
+
+type Function<C> = fn(&C, Input<'_>) -> Answer;
+type AsyncFunction<C> = for<'a> fn(&'a C, Input<'a>) -> Running<'a>;
+type Method<S, C> = fn(&S, &C, Input<'_>) -> Answer;
+type AsyncMethod<S, C> = for<'a> fn(&'a S, &'a C, Input<'a>) -> Running<'a>;
+
+/// The tool of a sync function.
+pub fn sync<C: Send + Sync + 'static>(spec: Spec, run: Function<C>) -> Tool<C> {
+    Tool::from_spec(spec, Handler::sync(Box::new(run)))
+}
+
+/// The tool of a `blocking` function.
+pub fn blocking<C: Clone + Send + Sync + 'static>(spec: Spec, run: Function<C>) -> Tool<C> {
+    Tool::from_spec(spec, Handler::blocking(Box::new(run)))
+}
+
+/// The tool of an async function.
+pub fn asynchronous<C: Send + Sync + 'static>(spec: Spec, run: AsyncFunction<C>) -> Tool<C> {
+    Tool::from_spec(spec, Handler::asynchronous(Box::new(Free(run))))
+}
+
+struct Free<C>(AsyncFunction<C>);
+
+impl<C> AsyncHandler<C> for Free<C> {
+    fn call<'a>(&'a self, context: &'a C, input: Input<'a>) -> Running<'a> {
+        (self.0)(context, input)
+    }
+}
+
+struct Bound<S, C>(Arc<S>, AsyncMethod<S, C>);
+
+impl<S: Send + Sync, C> AsyncHandler<C> for Bound<S, C> {
+    fn call<'a>(&'a self, context: &'a C, input: Input<'a>) -> Running<'a> {
+        (self.1)(&self.0, context, input)
+    }
+}
+
+/// The value of a `#[toolset]`, and the tools made of its methods so far.
+pub struct Toolset<S, C> {
+    owner: Arc<S>,
+    tools: Vec<Tool<C>>,
+}
+
+impl<S: Send + Sync + 'static, C: Send + Sync + 'static> Toolset<S, C> {
+    /// Takes the value.
+    pub fn new(owner: S) -> Self {
+        Self {
+            owner: Arc::new(owner),
+            tools: Vec::new(),
+        }
+    }
+
+    /// Adds a sync method.
+    pub fn sync(&mut self, spec: Spec, run: Method<S, C>) {
+        self.add(spec, Handler::sync(Box::new(self.bind(run))));
+    }
+
+    /// Adds a `blocking` method.
+    pub fn blocking(&mut self, spec: Spec, run: Method<S, C>)
+    where
+        C: Clone,
+    {
+        self.add(spec, Handler::blocking(Box::new(self.bind(run))));
+    }
+
+    /// Adds an async method.
+    pub fn asynchronous(&mut self, spec: Spec, run: AsyncMethod<S, C>) {
+        let bound = Bound(Arc::clone(&self.owner), run);
+        self.add(spec, Handler::asynchronous(Box::new(bound)));
+    }
+
+    /// The tools, in source order.
+    pub fn finish(self) -> Tools<C> {
+        self.tools.into_iter().collect()
+    }
+
+    fn bind(&self, run: Method<S, C>) -> impl Fn(&C, Input<'_>) -> Answer + use<S, C> {
+        let owner = Arc::clone(&self.owner);
+        move |context, input| run(&owner, context, input)
+    }
+
+    fn add(&mut self, spec: Spec, handler: Handler<C>) {
+        self.tools.push(Tool::from_spec(spec, handler));
+    }
+}

@@ -1,0 +1,67 @@
+//! From the names of functions to their tools.
+
+use crate::{Tool, Tools};
+
+/// Lists `#[tool]` functions, as [`Tools`] in that order.
+///
+/// An entry is any path to the function, through imports and re-exports, and may have a `#[cfg]`.
+///
+/// ```
+/// use tool_runtime::{Registry, tool, tools};
+///
+/// /// Say whether the shop is open.
+/// #[tool(read_only)]
+/// fn is_open() -> bool {
+///     true
+/// }
+///
+/// let registry: Registry = Registry::new(tools![
+///     is_open,
+///     #[cfg(any())]
+///     admin::reset,
+/// ])?;
+/// assert_eq!(registry.declarations().len(), 1);
+/// # Ok::<(), tool_runtime::BuildError>(())
+/// ```
+#[macro_export]
+macro_rules! tools {
+    ($($entries:tt)*) => {
+        $crate::__private::list_tools!($crate, $($entries)*)
+    };
+}
+
+/// Implemented by a function's twin, for each context that has what the function asks for.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tool",
+    label = "expected a function marked `#[tool]`",
+    note = "the methods of a `#[toolset]` come from `value.into_tools()`"
+)]
+pub trait Declare<C> {
+    /// Makes the tool.
+    fn tool() -> Tool<C>;
+}
+
+/// Stands in for the twin of a function that has none.
+#[derive(Debug)]
+pub struct PlainFunction;
+
+/// Never implemented: it only carries the message. Asked of `Self`, rustc would show `Declare`'s.
+#[diagnostic::on_unimplemented(
+    message = "this function is not a tool",
+    label = "put `#[tool]` on its definition"
+)]
+pub trait MarkedAsTool<C> {}
+
+impl<C> Declare<C> for PlainFunction
+where
+    (): MarkedAsTool<C>,
+{
+    fn tool() -> Tool<C> {
+        super::absent()
+    }
+}
+
+/// Makes each tool.
+pub fn collect<C: Send + Sync + 'static>(tools: &[fn() -> Tool<C>]) -> Tools<C> {
+    tools.iter().map(|make| make()).collect()
+}

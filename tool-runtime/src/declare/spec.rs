@@ -12,10 +12,10 @@ use crate::error::ErrorKind;
 use crate::json::{Json, ReadError, option_depth, read};
 
 /// Makes a type's schema; the generator decides which contract it describes.
-pub type SchemaFn = fn(&mut SchemaGenerator) -> Schema;
+pub(crate) type SchemaFn = fn(&mut SchemaGenerator) -> Schema;
 
 /// The [`SchemaFn`] of `T`.
-pub fn schema_of<T: JsonSchema + ?Sized>(generator: &mut SchemaGenerator) -> Schema {
+pub(crate) fn schema_of<T: JsonSchema + ?Sized>(generator: &mut SchemaGenerator) -> Schema {
     generator.subschema_for::<T>()
 }
 

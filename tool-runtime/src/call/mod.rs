@@ -1,0 +1,95 @@
+//! One call: what the host sends, what the function can see of it, and what comes back.
+
+mod arguments;
+mod cancel;
+mod info;
+mod outcome;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use arguments::Arguments;
+pub(crate) use arguments::Form;
+pub use cancel::Cancel;
+pub(crate) use cancel::thrown;
+pub use info::{CallInfo, Progress};
+pub use outcome::Outcome;
+pub(crate) use outcome::Shown;
+
+/// A model's call, with what the host knows about it.
+#[derive(Debug, Clone)]
+pub struct Call {
+    name: String,
+    arguments: Arguments<'static>,
+    pub(crate) host: Host,
+}
+
+/// The parts of a call that come from the host, never from the model's arguments.
+#[derive(Clone, Default)]
+pub(crate) struct Host {
+    pub(crate) id: Option<Arc<str>>,
+    pub(crate) cancel: Option<Cancel>,
+    pub(crate) progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+impl Call {
+    /// A call to the tool `name`.
+    pub fn new<'a>(name: impl Into<String>, arguments: impl Into<Arguments<'a>>) -> Self {
+        Self {
+            name: name.into(),
+            arguments: arguments.into().into_owned(),
+            host: Host::default(),
+        }
+    }
+
+    /// Sets the id that the model API gave the call. The outcome carries it back.
+    #[must_use]
+    pub fn with_id(mut self, id: impl Into<String>) -> Self {
+        self.host.id = Some(id.into().into());
+        self
+    }
+
+    /// Receives what the tool reports through [`CallInfo::report`].
+    #[must_use]
+    pub fn with_progress(mut self, receive: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.host.progress = Some(Arc::new(receive));
+        self
+    }
+
+    /// Lets the host stop the call.
+    #[must_use]
+    pub fn with_cancel(mut self, cancel: Cancel) -> Self {
+        self.host.cancel = Some(cancel);
+        self
+    }
+
+    /// The tool's name, as the model sent it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The arguments, as the model sent them.
+    pub fn arguments(&self) -> &Arguments<'static> {
+        &self.arguments
+    }
+
+    /// The id that the model API gave the call.
+    pub fn id(&self) -> Option<&str> {
+        self.host.id.as_deref()
+    }
+}
+
+impl Host {
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
+    }
+}
+
+impl fmt::Debug for Host {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Host")
+            .field("id", &self.id)
+            .field("cancel", &self.cancel)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,506 @@
+//! Schema to nodes. A keyword that would go unenforced is refused by name.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::{Map, Value};
+
+use super::node::{
+    ArrayRules, Choices, Count, FlatEnum, Id, Node, NumberRules, ObjectRules, Others, StringRules,
+    Tag, Types, Union,
+};
+use super::pattern::Pattern;
+use super::{Check, link};
+use crate::json::{Json, Number};
+
+/// Keywords that carry what a Rust signature knows to the check. They are never published.
+pub(crate) mod hidden {
+    pub(crate) const PREFIX: &str = "$rust:";
+    /// Null is taken, though it is not declared.
+    pub(crate) const NULL: &str = "$rust:null";
+    /// The numeric format that names the Rust type.
+    pub(crate) const NUMBER: &str = "$rust:number";
+    pub(crate) const EXACT: &str = "$rust:exact";
+    /// Anything is taken here: `true` for a `Value`, `false` for a field that is left to its variant.
+    pub(crate) const ANY: &str = "$rust:any";
+    pub(crate) const UNTAGGED: &str = "$rust:untagged";
+    /// An optional property, whose null is left undeclared.
+    pub(crate) const OPTIONAL: &str = "$rust:optional";
+    /// A struct that we closed, and whose own parser skips unknown keys.
+    pub(crate) const LOOSE: &str = "$rust:loose";
+    /// An enum whose values schemars may have put out of source order.
+    pub(crate) const SHUFFLED: &str = "$rust:shuffled";
+    /// On the root: a list of `{"tag": key, "variants": [[value, schema], ..]}`.
+    pub(crate) const FLAT_ENUMS: &str = "$rust:flat";
+}
+
+const UNSUPPORTED: &[&str] = &[
+    "if",
+    "then",
+    "else",
+    "contains",
+    "minContains",
+    "maxContains",
+    "propertyNames",
+    "dependentRequired",
+    "dependentSchemas",
+    "dependencies",
+    "additionalItems",
+    "unevaluatedItems",
+    "unevaluatedProperties",
+    "$anchor",
+    "$dynamicAnchor",
+    "$dynamicRef",
+    "$recursiveAnchor",
+    "$recursiveRef",
+];
+
+/// Draft 7 is here because many MCP servers name it. Where its keywords differ, they are refused.
+const META_SCHEMAS: &[&str] = &[
+    "json-schema.org/draft/2020-12/schema",
+    "json-schema.org/draft/2019-09/schema",
+    "json-schema.org/draft-07/schema",
+];
+
+/// Deeper schemas would risk the stack.
+const MAX_DEPTH: usize = 256;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
+    /// Made from Rust types: the hidden keywords count, and defaults are filled in.
+    Rust,
+    /// Given at run time, and enforced as written.
+    Written,
+}
+
+type Keywords = Map<String, Value>;
+type Compiled<T> = Result<T, String>;
+
+impl Check {
+    pub(crate) fn compile(schema: &Value, source: Source) -> Compiled<Self> {
+        let mut compiler = Compiler {
+            root: schema,
+            source,
+            nodes: Vec::new(),
+            seen: HashMap::new(),
+            depth: 0,
+        };
+        compiler.schema(schema)?;
+        link::link(compiler.nodes)
+    }
+}
+
+struct Compiler<'s> {
+    root: &'s Value,
+    source: Source,
+    nodes: Vec<Node>,
+    /// By address, so that every reference to one place shares its node.
+    seen: HashMap<*const Value, Id>,
+    depth: usize,
+}
+
+impl<'s> Compiler<'s> {
+    fn schema(&mut self, schema: &'s Value) -> Compiled<Id> {
+        if let Some(id) = self.seen.get(&std::ptr::from_ref(schema)) {
+            return Ok(*id);
+        }
+        let id = self.nodes.len();
+        self.seen.insert(schema, id);
+        self.nodes.push(Node::default());
+        self.depth += 1;
+        self.nodes[id] = match schema {
+            _ if self.depth > MAX_DEPTH => {
+                return Err(format!("the schema nests more than {MAX_DEPTH} deep"));
+            }
+            Value::Bool(true) => Node::default(),
+            Value::Bool(false) => Node {
+                types: Types::NONE,
+                ..Node::default()
+            },
+            Value::Object(keywords) => self.node(keywords, id == super::ROOT)?,
+            other => return Err(format!("`{other}` stands where a schema must")),
+        };
+        self.depth -= 1;
+        Ok(id)
+    }
+
+    fn hidden<'k>(&self, keywords: &'k Keywords, name: &str) -> Option<&'k Value> {
+        keywords.get(name).filter(|_| self.source == Source::Rust)
+    }
+
+    fn node(&mut self, keywords: &'s Keywords, is_root: bool) -> Compiled<Node> {
+        refuse_unsupported(keywords, is_root)?;
+        let exact = self.hidden(keywords, hidden::EXACT).is_some();
+        if self.hidden(keywords, hidden::ANY).is_some() {
+            return Ok(Node {
+                exact,
+                ..Node::default()
+            });
+        }
+        // Unused definitions are compiled too, so that no bad keyword hides in one.
+        for definition in members(keywords, "$defs")?.chain(members(keywords, "definitions")?) {
+            self.schema(definition.1)?;
+        }
+        let choices = choices(keywords)?;
+        let chosen = choices.as_ref().map_or(Types::ALL, |choices| {
+            choices
+                .all
+                .iter()
+                .fold(Types::NONE, |types, value| types | Types::of(value))
+        });
+        let mut all_of = self.list(keywords, "allOf")?.unwrap_or_default();
+        if let Some(reference) = keywords.get("$ref") {
+            all_of.push(self.reference(reference)?);
+        }
+        let mut unions = Vec::new();
+        for (name, only_one) in [("anyOf", false), ("oneOf", true)] {
+            if let Some(branches) = self.list(keywords, name)? {
+                let backtracks = self.hidden(keywords, hidden::UNTAGGED).is_some();
+                unions.push(Union {
+                    branches,
+                    only_one,
+                    tag: None,
+                    backtracks,
+                });
+            }
+        }
+        Ok(Node {
+            types: types(keywords)? & chosen,
+            reach: Types::ALL,
+            takes_null: self.hidden(keywords, hidden::NULL).is_some(),
+            exact,
+            format: keywords
+                .get("format")
+                .and_then(Value::as_str)
+                .map(str::to_owned),
+            choices,
+            number: self.number_rules(keywords)?,
+            string: string_rules(keywords)?,
+            array: self.array_rules(keywords)?,
+            object: self.object_rules(keywords)?,
+            all_of,
+            unions,
+            not: self.one(keywords, "not")?,
+        })
+    }
+
+    fn one(&mut self, keywords: &'s Keywords, name: &str) -> Compiled<Option<Id>> {
+        match keywords.get(name) {
+            Some(schema @ (Value::Bool(_) | Value::Object(_))) => self.schema(schema).map(Some),
+            Some(_) => Err(must_be(name, "a schema")),
+            None => Ok(None),
+        }
+    }
+
+    fn list(&mut self, keywords: &'s Keywords, name: &str) -> Compiled<Option<Vec<Id>>> {
+        let Some(list) = keywords.get(name) else {
+            return Ok(None);
+        };
+        let list = list
+            .as_array()
+            .ok_or_else(|| must_be(name, "a list of schemas"))?;
+        list.iter()
+            .map(|schema| self.schema(schema))
+            .collect::<Compiled<_>>()
+            .map(Some)
+    }
+
+    fn reference(&mut self, reference: &Value) -> Compiled<Id> {
+        let pointer = reference.as_str().and_then(|text| text.strip_prefix('#'));
+        let pointer = pointer.filter(|pointer| pointer.is_empty() || pointer.starts_with('/'));
+        let pointer = pointer.ok_or_else(|| {
+            format!("the `$ref` {reference} is remote or an anchor; only local pointers such as \"#/$defs/name\" are followed")
+        })?;
+        self.schema(
+            resolve(self.root, pointer)
+                .ok_or_else(|| format!("the `$ref` {reference} points at nothing"))?,
+        )
+    }
+
+    fn number_rules(&self, keywords: &Keywords) -> Compiled<Option<Box<NumberRules>>> {
+        let rules = NumberRules {
+            minimum: number(keywords, "minimum")?,
+            maximum: number(keywords, "maximum")?,
+            above: number(keywords, "exclusiveMinimum")?,
+            below: number(keywords, "exclusiveMaximum")?,
+            multiple_of: number(keywords, "multipleOf")?,
+            rust: self
+                .hidden(keywords, hidden::NUMBER)
+                .and_then(Value::as_str)
+                .and_then(rust_range),
+        };
+        if rules.multiple_of.is_some_and(|step| step.as_f64() <= 0.0) {
+            return Err(must_be("multipleOf", "above zero"));
+        }
+        let any = rules
+            .minimum
+            .or(rules.maximum)
+            .or(rules.above)
+            .or(rules.below)
+            .or(rules.multiple_of);
+        Ok((any.is_some() || rules.rust.is_some()).then(|| Box::new(rules)))
+    }
+
+    fn array_rules(&mut self, keywords: &'s Keywords) -> Compiled<Option<Box<ArrayRules>>> {
+        if !has_any(
+            keywords,
+            &[
+                "prefixItems",
+                "items",
+                "minItems",
+                "maxItems",
+                "uniqueItems",
+            ],
+        ) {
+            return Ok(None);
+        }
+        let unique = keywords
+            .get("uniqueItems")
+            .map_or(Some(false), Value::as_bool);
+        Ok(Some(Box::new(ArrayRules {
+            prefix: self.list(keywords, "prefixItems")?.unwrap_or_default(),
+            items: self.one(keywords, "items")?,
+            count: count(keywords, "minItems", "maxItems")?,
+            unique: unique.ok_or_else(|| must_be("uniqueItems", "true or false"))?,
+        })))
+    }
+
+    fn object_rules(&mut self, keywords: &'s Keywords) -> Compiled<Option<Box<ObjectRules>>> {
+        let names = [
+            "properties",
+            "required",
+            "patternProperties",
+            "additionalProperties",
+            "minProperties",
+            "maxProperties",
+        ];
+        if !has_any(keywords, &names) {
+            return Ok(None);
+        }
+        let mut rules = ObjectRules {
+            names: members(keywords, "properties")?
+                .map(|(name, _)| name)
+                .collect(),
+            count: count(keywords, "minProperties", "maxProperties")?,
+            ..ObjectRules::default()
+        };
+        for (name, schema) in members(keywords, "properties")? {
+            rules.properties.push(self.schema(schema)?);
+            let filled_in =
+                self.source == Source::Rust && schema.get(hidden::ANY) != Some(&Value::Bool(false));
+            if let Some(default) = schema.get("default").filter(|_| filled_in) {
+                rules
+                    .defaults
+                    .push((name.clone(), constant(default, "default")?));
+            }
+        }
+        for (pattern, schema) in members(keywords, "patternProperties")? {
+            rules
+                .patterns
+                .push((Pattern::new(pattern)?, self.schema(schema)?));
+        }
+        if let Some(required) = keywords.get("required") {
+            rules.required = serde_json::from_value(required.clone())
+                .map_err(|_| must_be("required", "a list of names"))?;
+        }
+        rules.others = match keywords.get("additionalProperties") {
+            None | Some(Value::Bool(true)) => Others::Open,
+            Some(Value::Bool(false)) => Others::Closed,
+            Some(_) => self
+                .one(keywords, "additionalProperties")?
+                .map_or(Others::Open, Others::Each),
+        };
+        for flat in self
+            .hidden(keywords, hidden::FLAT_ENUMS)
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+        {
+            rules.flat_enums.push(self.flat_enum(flat)?);
+        }
+        Ok(Some(Box::new(rules)))
+    }
+
+    fn flat_enum(&mut self, flat: &'s Value) -> Compiled<FlatEnum> {
+        let key = flat["tag"].as_str().unwrap_or_default().to_owned();
+        let (mut values, mut nodes, mut fields) = (Vec::new(), Vec::new(), HashSet::new());
+        for variant in flat["variants"].as_array().into_iter().flatten() {
+            let id = self.schema(&variant[1])?;
+            let rules = self.nodes[id].object.get_or_insert_default();
+            rules.when = format!(" when {key} is {}", variant[0]);
+            fields.extend(rules.names.iter().map(str::to_owned));
+            values.push(variant[0].as_str().unwrap_or_default());
+            nodes.push(id);
+        }
+        Ok(FlatEnum {
+            tag: Tag {
+                key,
+                values: values.into_iter().collect(),
+                nodes,
+            },
+            fields: fields.into_iter().collect(),
+        })
+    }
+}
+
+fn refuse_unsupported(keywords: &Keywords, is_root: bool) -> Compiled<()> {
+    let unsupported =
+        |name: &&String| UNSUPPORTED.contains(&name.as_str()) || (*name == "$id" && !is_root);
+    if let Some(name) = keywords.keys().find(unsupported) {
+        return Err(format!(
+            "the schema uses `{name}`, which would not be enforced; state the rule another way"
+        ));
+    }
+    let standard = |address: &str| {
+        address
+            .trim_end_matches('#')
+            .split_once("://")
+            .is_some_and(|(_, rest)| META_SCHEMAS.contains(&rest))
+    };
+    match keywords.get("$schema") {
+        Some(address) if !address.as_str().is_some_and(standard) => Err(format!(
+            "the `$schema` {address} is not JSON Schema 2020-12; remove it"
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn must_be(keyword: &str, what: &str) -> String {
+    format!("`{keyword}` must be {what}")
+}
+
+fn has_any(keywords: &Keywords, names: &[&str]) -> bool {
+    keywords.keys().any(|key| names.contains(&key.as_str()))
+}
+
+fn members<'k>(
+    keywords: &'k Keywords,
+    name: &str,
+) -> Compiled<impl Iterator<Item = (&'k String, &'k Value)> + use<'k>> {
+    let members = keywords
+        .get(name)
+        .map(|value| value.as_object().ok_or_else(|| must_be(name, "an object")));
+    Ok(members.transpose()?.into_iter().flatten())
+}
+
+fn constant(value: &Value, keyword: &str) -> Compiled<Json<'static>> {
+    Json::constant(value).ok_or_else(|| must_be(keyword, "a value that a call could hold"))
+}
+
+fn types(keywords: &Keywords) -> Compiled<Types> {
+    let names = match keywords.get("type") {
+        None => return Ok(Types::ALL),
+        Some(Value::Array(names)) => names.as_slice(),
+        Some(name) => std::slice::from_ref(name),
+    };
+    names.iter().try_fold(Types::NONE, |types, name| {
+        let named = name.as_str().and_then(Types::named);
+        Ok(types | named.ok_or_else(|| format!("{name} is not a JSON Schema `type`"))?)
+    })
+}
+
+fn choices(keywords: &Keywords) -> Compiled<Option<Box<Choices>>> {
+    let only = keywords
+        .get("const")
+        .map(|value| constant(value, "const"))
+        .transpose()?;
+    let mut all: Vec<_> = match keywords.get("enum") {
+        Some(Value::Array(values)) => values
+            .iter()
+            .map(|value| constant(value, "enum"))
+            .collect::<Compiled<_>>()?,
+        Some(_) => return Err(must_be("enum", "a list")),
+        None if only.is_none() => return Ok(None),
+        None => only.iter().cloned().collect(),
+    };
+    all.retain(|value| only.as_ref().is_none_or(|only| only == value));
+    let strings = all.iter().filter_map(Json::as_str).collect();
+    let others = all
+        .iter()
+        .filter(|value| value.as_str().is_none())
+        .cloned()
+        .collect();
+    Ok(Some(Box::new(Choices {
+        all,
+        strings,
+        others,
+    })))
+}
+
+fn number(keywords: &Keywords, name: &str) -> Compiled<Option<Number>> {
+    let read = |value: &Value| {
+        value
+            .as_number()
+            .and_then(Number::from_json)
+            .ok_or_else(|| must_be(name, "a number"))
+    };
+    keywords.get(name).map(read).transpose()
+}
+
+fn count(keywords: &Keywords, min: &str, max: &str) -> Compiled<Count> {
+    let read = |name| {
+        let whole = |number: Number| number.exact().and_then(|count| usize::try_from(count).ok());
+        number(keywords, name)?
+            .map(|number| whole(number).ok_or_else(|| must_be(name, "a count")))
+            .transpose()
+    };
+    Ok(Count {
+        min: read(min)?.unwrap_or(0),
+        max: read(max)?,
+    })
+}
+
+fn string_rules(keywords: &Keywords) -> Compiled<Option<Box<StringRules>>> {
+    if !has_any(keywords, &["minLength", "maxLength", "pattern"]) {
+        return Ok(None);
+    }
+    let pattern = |value: &Value| {
+        Pattern::new(
+            value
+                .as_str()
+                .ok_or_else(|| must_be("pattern", "a string"))?,
+        )
+    };
+    Ok(Some(Box::new(StringRules {
+        length: count(keywords, "minLength", "maxLength")?,
+        pattern: keywords.get("pattern").map(pattern).transpose()?,
+    })))
+}
+
+/// The range of the Rust type that schemars gives this `format`.
+fn rust_range(format: &str) -> Option<(Number, Number)> {
+    let float = |max: f64| Some((Number::Float(-max), Number::Float(max)));
+    let (signed, bits) = match format {
+        "float" => return float(f32::MAX.into()),
+        "double" => return float(f64::MAX),
+        _ => format
+            .strip_prefix("uint")
+            .map(|bits| (false, bits))
+            .or(format.strip_prefix("int").map(|bits| (true, bits)))?,
+    };
+    let bits = if bits.is_empty() {
+        usize::BITS
+    } else {
+        bits.parse().ok().filter(|bits| (8..=128).contains(bits))?
+    };
+    let max = i128::MAX >> 127_u32.saturating_sub(bits - u32::from(signed));
+    Some((
+        Number::Int(if signed { -max - 1 } else { 0 }),
+        Number::Int(max),
+    ))
+}
+
+/// What a `$ref` such as `#/$defs/Menu` points at.
+pub(crate) fn resolve<'s>(root: &'s Value, reference: &str) -> Option<&'s Value> {
+    root.pointer(&percent_decode(reference.trim_start_matches('#'))?)
+}
+
+fn percent_decode(text: &str) -> Option<String> {
+    let mut pieces = text.split('%');
+    let mut bytes = pieces.next()?.as_bytes().to_vec();
+    for piece in pieces {
+        let (code, rest) = piece.split_at_checked(2)?;
+        bytes.push(u8::from_str_radix(code, 16).ok()?);
+        bytes.extend(rest.bytes());
+    }
+    String::from_utf8(bytes).ok()
+}

@@ -1,0 +1,154 @@
+//! The rules that one node puts on one value, without looking inside it. The verdict and the
+//! messages both come from here, so they cannot disagree.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow::{self, Continue};
+
+use super::node::{Count, Node, NumberRules, Types};
+use super::pattern::Pattern;
+use crate::json::{Json, Number};
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Fault<'n> {
+    /// The wrong type, or not one of the choices.
+    Kind,
+    Minimum(Number),
+    Maximum(Number),
+    NotAbove(Number),
+    NotBelow(Number),
+    NotMultiple(Number),
+    TooFew {
+        has: usize,
+        least: usize,
+    },
+    TooMany {
+        has: usize,
+        most: usize,
+    },
+    Pattern(&'n Pattern),
+    Repeat {
+        first: usize,
+        again: usize,
+    },
+}
+
+/// Hands each fault to `found`, which decides whether to go on.
+#[inline]
+pub(super) fn faults<'n>(
+    node: &'n Node,
+    value: &Json<'_>,
+    found: &mut impl FnMut(Fault<'n>) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    if !node.types.meets(Types::of(value)) || !is_chosen(node, value) {
+        return found(Fault::Kind);
+    }
+    match (value, node) {
+        (
+            Json::Number(number),
+            Node {
+                number: Some(rules),
+                ..
+            },
+        ) => number_faults(rules, *number, found)?,
+        (
+            Json::String(text),
+            Node {
+                string: Some(rules),
+                ..
+            },
+        ) => {
+            if rules.length.min > 0 || rules.length.max.is_some() {
+                count_fault(rules.length, text.chars().count())
+                    .map_or(Continue(()), &mut *found)?;
+            }
+            if let Some(pattern) = rules
+                .pattern
+                .as_ref()
+                .filter(|pattern| !pattern.is_match(text))
+            {
+                found(Fault::Pattern(pattern))?;
+            }
+        }
+        (
+            Json::Array(items),
+            Node {
+                array: Some(rules), ..
+            },
+        ) => {
+            count_fault(rules.count, items.len()).map_or(Continue(()), &mut *found)?;
+            if rules.unique {
+                repeat(items).map_or(Continue(()), found)?;
+            }
+        }
+        (
+            Json::Object(members),
+            Node {
+                object: Some(rules),
+                ..
+            },
+        ) => {
+            count_fault(rules.count, members.len()).map_or(Continue(()), found)?;
+        }
+        _ => {}
+    }
+    Continue(())
+}
+
+pub(super) fn is_chosen(node: &Node, value: &Json<'_>) -> bool {
+    node.choices.as_ref().is_none_or(|choices| match value {
+        Json::String(text) => choices.strings.find(text).is_some(),
+        _ => {
+            let others: &std::collections::HashSet<Json<'_>> = &choices.others;
+            others.contains(value)
+        }
+    })
+}
+
+fn number_faults<'n>(
+    rules: &NumberRules,
+    number: Number,
+    found: &mut impl FnMut(Fault<'n>) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let broken = |limit: Option<Number>, breaks: fn(std::cmp::Ordering) -> bool| {
+        limit.filter(|limit| breaks(number.compare(*limit)))
+    };
+    let range = (broken(rules.minimum, |order| order.is_lt()).map(Fault::Minimum))
+        .or_else(|| broken(rules.maximum, |order| order.is_gt()).map(Fault::Maximum))
+        .or_else(|| broken(rules.above, |order| order.is_le()).map(Fault::NotAbove))
+        .or_else(|| broken(rules.below, |order| order.is_ge()).map(Fault::NotBelow))
+        .or_else(|| {
+            broken(rules.rust.map(|range| range.0), |order| order.is_lt()).map(Fault::Minimum)
+        })
+        .or_else(|| {
+            broken(rules.rust.map(|range| range.1), |order| order.is_gt()).map(Fault::Maximum)
+        });
+    range.map_or(Continue(()), &mut *found)?;
+    match rules.multiple_of {
+        Some(step) if !number.is_multiple_of(step) => found(Fault::NotMultiple(step)),
+        _ => Continue(()),
+    }
+}
+
+fn count_fault<'n>(count: Count, has: usize) -> Option<Fault<'n>> {
+    match count.max {
+        _ if has < count.min => Some(Fault::TooFew {
+            has,
+            least: count.min,
+        }),
+        Some(most) if has > most => Some(Fault::TooMany { has, most }),
+        _ => None,
+    }
+}
+
+fn repeat<'n>(items: &[Json<'_>]) -> Option<Fault<'n>> {
+    if items.len() < 2 {
+        return None;
+    }
+    let mut seen = HashMap::with_capacity(items.len());
+    items.iter().enumerate().find_map(|(again, item)| {
+        Some(Fault::Repeat {
+            first: seen.insert(item, again)?,
+            again,
+        })
+    })
+}

@@ -1,0 +1,141 @@
+//! The verdict alone. This is all the work that a valid call costs.
+
+use std::ops::ControlFlow::Break;
+
+use super::Check;
+use super::fault::faults;
+use super::node::{Id, Node, ObjectRules, Others, Types, Union};
+use crate::json::{Json, Members, member};
+
+/// Judges values against one schema, within one budget for the whole call. Nested unions can ask
+/// for work that doubles at each level; the budget keeps it linear in the input.
+pub(super) struct Judge<'c> {
+    pub(super) nodes: &'c [Node],
+    budget: usize,
+}
+
+impl<'c> Judge<'c> {
+    pub(super) fn new(check: &'c Check, budget: usize) -> Self {
+        Self {
+            nodes: &check.nodes,
+            budget,
+        }
+    }
+
+    /// Once this is true, no verdict means anything.
+    pub(super) fn is_spent(&self) -> bool {
+        self.budget == 0
+    }
+
+    /// Takes `steps` from the budget, and says whether work may go on.
+    pub(super) fn spend(&mut self, steps: usize) -> bool {
+        self.budget = self.budget.saturating_sub(steps);
+        !self.is_spent()
+    }
+
+    pub(super) fn is_valid(&mut self, id: Id, value: &Json<'_>) -> bool {
+        let node = &self.nodes[id];
+        if node.takes_null && value.is_null() {
+            return true;
+        }
+        if !node.reach.meets(Types::of(value)) {
+            self.spend(1);
+            return false;
+        }
+        self.spend(cost(node, value))
+            && faults(node, value, &mut |_| Break(())).is_continue()
+            && self.has_valid_contents(node, value)
+            && node.all_of.iter().all(|id| self.is_valid(*id, value))
+            && node.unions.iter().all(|union| self.fits(union, value))
+            && node.not.is_none_or(|id| !self.is_valid(id, value))
+    }
+
+    fn has_valid_contents(&mut self, node: &Node, value: &Json<'_>) -> bool {
+        match (value, node) {
+            (
+                Json::Array(items),
+                Node {
+                    array: Some(rules), ..
+                },
+            ) => {
+                let mut items = items.iter().enumerate();
+                items
+                    .all(|(index, item)| rules.item(index).is_none_or(|id| self.is_valid(id, item)))
+            }
+            (
+                Json::Object(members),
+                Node {
+                    object: Some(rules),
+                    ..
+                },
+            ) => self.is_valid_object(rules, members, value),
+            _ => true,
+        }
+    }
+
+    fn is_valid_object(
+        &mut self,
+        rules: &ObjectRules,
+        members: &Members<'_>,
+        whole: &Json<'_>,
+    ) -> bool {
+        if !rules
+            .required
+            .iter()
+            .all(|name| member(members, name).is_some())
+        {
+            return false;
+        }
+        // Whatever is shallow goes first, so that a wrong branch of a union fails before it recurses.
+        let mut deep = false;
+        for (key, value) in members {
+            let valid = if value.is_container() {
+                deep = true;
+                rules.others != Others::Closed || rules.knows(key)
+            } else {
+                rules.govern(key, |id| self.is_valid(id, value))
+            };
+            if !valid {
+                return false;
+            }
+        }
+        let mut containers = members.iter().filter(|(_, value)| value.is_container());
+        (!deep || containers.all(|(key, value)| rules.govern(key, |id| self.is_valid(id, value))))
+            && rules.groups.iter().all(|group| group.holds(members))
+            && rules.flat_enums.iter().all(|flat| {
+                flat.tag.pick(members).is_some_and(|id| {
+                    let variant = &self.nodes[id];
+                    members
+                        .iter()
+                        .all(|(key, value)| value.is_null() || !flat.is_foreign(variant, key))
+                        && self.is_valid(id, whole)
+                })
+            })
+    }
+
+    pub(super) fn fits(&mut self, union: &Union, value: &Json<'_>) -> bool {
+        if let (Some(tag), Json::Object(members)) = (&union.tag, value) {
+            return tag.pick(members).is_some_and(|id| self.is_valid(id, value));
+        }
+        let mut fitting = union
+            .branches
+            .iter()
+            .filter(|id| self.is_valid(**id, value));
+        fitting.next().is_some() && (!union.only_one || fitting.next().is_none())
+    }
+}
+
+/// The steps that a node's own rules take on a value.
+pub(super) fn cost(node: &Node, value: &Json<'_>) -> usize {
+    match value {
+        Json::String(text) => 1 + text.len() / 16,
+        _ if node.choices.is_some() || node.array.as_ref().is_some_and(|rules| rules.unique) => {
+            value.weight()
+        }
+        Json::Array(items) => 1 + items.len(),
+        Json::Object(members) => members
+            .iter()
+            .fold(1, |steps, (key, _)| steps + 1 + key.len() / 16),
+        _ => 1,
+    }
+}

@@ -1,0 +1,77 @@
+//! `#[serde(flatten)]` and tagged newtype variants spread one object over several schemas, and none
+//! of those can be closed by itself. This gathers each whole object in one place.
+
+use serde_json::Value;
+
+use super::plain::{MAX_DEPTH, Plain};
+use super::{Keywords, list};
+
+impl Plain<'_> {
+    pub(super) fn composed(&mut self, keywords: Keywords) -> Result<Keywords, String> {
+        let only_one = !keywords.contains_key("anyOf") && !keywords.contains_key("allOf");
+        let wholes: Vec<Value> = self
+            .alternatives(&keywords.into(), 0)?
+            .into_iter()
+            .map(Value::from)
+            .collect();
+        self.union(&wholes, only_one)
+    }
+
+    /// Every object that `raw` allows, each with no combinator left in it.
+    fn alternatives(&self, raw: &Value, depth: usize) -> Result<Vec<Keywords>, String> {
+        if depth > MAX_DEPTH {
+            return Err("its type flattens itself, which cannot be declared".into());
+        }
+        let mut own = raw.as_object().cloned().unwrap_or_default();
+        let mut factors = Vec::new();
+        if let Some(Value::String(reference)) = own.remove("$ref") {
+            factors.push(self.alternatives(self.definition(&reference)?, depth + 1)?);
+        }
+        for part in list(&own, "allOf") {
+            factors.push(self.alternatives(part, depth + 1)?);
+        }
+        for name in ["oneOf", "anyOf"]
+            .into_iter()
+            .filter(|name| own.contains_key(*name))
+        {
+            let branches = list(&own, name)
+                .iter()
+                .map(|branch| self.alternatives(branch, depth + 1));
+            factors.push(branches.collect::<Result<Vec<_>, _>>()?.concat());
+        }
+        own.retain(|name, _| !matches!(name.as_str(), "allOf" | "oneOf" | "anyOf"));
+        Ok(factors.iter().fold(vec![own], |wholes, factor| {
+            wholes
+                .iter()
+                .flat_map(|whole| factor.iter().map(|part| merge(whole.clone(), part)))
+                .collect()
+        }))
+    }
+}
+
+fn merge(mut whole: Keywords, part: &Keywords) -> Keywords {
+    for (name, value) in part {
+        match (name.as_str(), whole.get_mut(name), value) {
+            (
+                "properties" | "patternProperties",
+                Some(Value::Object(ours)),
+                Value::Object(theirs),
+            ) => {
+                for (key, schema) in theirs {
+                    ours.entry(key).or_insert_with(|| schema.clone());
+                }
+            }
+            ("required", Some(Value::Array(ours)), Value::Array(theirs)) => {
+                let new: Vec<_> = theirs
+                    .iter()
+                    .filter(|name| !ours.contains(name))
+                    .cloned()
+                    .collect();
+                ours.extend(new);
+            }
+            (_, None, _) => drop(whole.insert(name.clone(), value.clone())),
+            _ => {}
+        }
+    }
+    whole
+}

@@ -1,0 +1,33 @@
+//! Finds the tool. A near name is suggested, never run: `unlock_door` is near `lock_door`.
+
+use crate::error::Stage;
+use crate::registry::Entry;
+use crate::text::{list, nearest, quote};
+use crate::{Declaration, ErrorKind, Registry, ToolError};
+
+pub(super) fn find<'r, C>(registry: &'r Registry<C>, name: &str) -> Result<&'r Entry, ToolError> {
+    registry
+        .entry(name)
+        .ok_or_else(|| unknown_tool(name, registry.declarations()))
+}
+
+#[cold]
+fn unknown_tool(name: &str, in_view: &[Declaration]) -> ToolError {
+    let names = || in_view.iter().map(Declaration::name);
+    let near = nearest(name, names());
+    let error = ToolError::new(
+        ErrorKind::UnknownTool,
+        format!("There is no tool named {}.", quote(name)),
+    )
+    .at(Stage::NotRun);
+    if in_view.is_empty() {
+        error.with_hint("You have no tools here: answer without one.")
+    } else if near.is_empty() {
+        error.with_hint(format!(
+            "Call one of your tools by its exact name: {}.",
+            list(names())
+        ))
+    } else {
+        error.with_did_you_mean(near)
+    }
+}

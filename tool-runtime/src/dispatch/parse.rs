@@ -1,0 +1,134 @@
+//! Turns what was sent into one object, within the limits, and mends slips in the text around it.
+
+use crate::call::{Arguments, Form};
+use crate::check::{RepairKind, Report};
+use crate::json::{self, Budget, Json, Malformed, Parsed, Trail};
+use crate::registry::Options;
+use crate::text::{quote, show};
+
+/// How many times over the whole may have been encoded as a string.
+const MAX_ENCODINGS: usize = 3;
+
+/// The object and its size in bytes, or `None` with a problem in `report`.
+pub(super) fn parse<'a>(
+    arguments: &'a Arguments<'_>,
+    options: &Options,
+    report: &mut Report,
+) -> Option<(Json<'a>, usize)> {
+    let limit = options.max_argument_bytes;
+    let parsed = match &arguments.0 {
+        Form::Text(text) if text.len() > limit => Err(explain(Malformed::TooLarge, "", options)),
+        Form::Text(text) => from_text(text, options, report).map(|value| (value, text.len())),
+        Form::Value(value) => {
+            let mut budget = Budget(limit);
+            let value = Json::borrow(value, options.max_depth, &mut budget);
+            value
+                .map(|value| (value, limit - budget.0))
+                .map_err(|why| explain(why, "", options))
+        }
+    };
+    match parsed.and_then(|(value, size)| Ok((into_object(value, options, report)?, size))) {
+        Ok(parsed) => Some(parsed),
+        Err(message) => {
+            report.problem(Trail::Root, || message);
+            None
+        }
+    }
+}
+
+fn from_text<'a>(
+    text: &'a str,
+    options: &Options,
+    report: &mut Report,
+) -> Result<Json<'a>, String> {
+    let mut text = text.trim_matches([' ', '\n', '\t', '\r']);
+    if options.repair
+        && let Some(inner) = unfence(text)
+    {
+        report.repair(Trail::Root, RepairKind::CodeFence);
+        text = inner;
+    }
+    if text.is_empty() {
+        return Ok(Json::Null);
+    }
+    let Parsed {
+        value,
+        trailing_comma,
+        raw_newline,
+    } = json::parse(text, options.max_depth, options.repair)
+        .map_err(|why| explain(why, text, options))?;
+    if trailing_comma {
+        report.repair(Trail::Root, RepairKind::TrailingComma);
+    }
+    if raw_newline {
+        report.repair(Trail::Root, RepairKind::RawNewline);
+    }
+    Ok(value)
+}
+
+/// Strips only the outer fence, so that backticks inside a string survive.
+fn unfence(text: &str) -> Option<&str> {
+    let fence = &text[..text.len() - text.trim_start_matches('`').len()];
+    let inner = text
+        .strip_prefix(fence)
+        .filter(|_| fence.len() >= 3)?
+        .strip_suffix(fence)?;
+    let (language, rest) = inner.split_at_checked(4).unwrap_or_default();
+    Some(
+        if language.eq_ignore_ascii_case("json") {
+            rest
+        } else {
+            inner
+        }
+        .trim(),
+    )
+}
+
+fn into_object<'a>(
+    mut value: Json<'a>,
+    options: &Options,
+    report: &mut Report,
+) -> Result<Json<'a>, String> {
+    for _ in 0..=MAX_ENCODINGS {
+        value = match value {
+            Json::Object(_) => return Ok(value),
+            Json::Null if options.repair => {
+                report.repair(Trail::Root, RepairKind::EmptyArguments);
+                return Ok(Json::Object(Vec::new()));
+            }
+            Json::String(text)
+                if options.repair
+                    && (text.trim().is_empty()
+                        || text.trim_start().starts_with(['{', '"', '`'])) =>
+            {
+                report.repair(Trail::Root, RepairKind::EncodedJson);
+                from_text(&text, options, report)?.into_owned()
+            }
+            _ => break,
+        };
+    }
+    let sent = if value.is_null() {
+        "nothing".to_owned()
+    } else {
+        show(&value)
+    };
+    Err(format!(
+        "The arguments must be one JSON object of names and values, or {{}} for none; you sent {sent}."
+    ))
+}
+
+#[cold]
+fn explain(why: Malformed, text: &str, options: &Options) -> String {
+    match why {
+        Malformed::CutOff => "The arguments were cut off before their end. Send them whole; if they are long, send less at a time.".into(),
+        Malformed::TooLarge => format!("The arguments are over the limit of {} bytes. Send less at a time.", options.max_argument_bytes),
+        Malformed::TooDeep => format!("The arguments nest more than {} levels deep. Send a flatter value.", options.max_depth),
+        Malformed::SecondValue => "The arguments hold more than one object. Send one object for each call.".into(),
+        Malformed::DuplicateKey(key) => format!("The key {} is given twice. Give it once.", quote(&key)),
+        Malformed::ReservedKey => "A key starts with a prefix that is reserved. Use a key that does not start with \"$\".".into(),
+        Malformed::NumberTooLarge => "A number in the arguments is too large to be read. Send a smaller one.".into(),
+        Malformed::Syntax { at, expected } => {
+            format!("The arguments are not valid JSON at {}: expected {expected}.", quote(text.get(at..).unwrap_or_default()))
+        }
+    }
+}

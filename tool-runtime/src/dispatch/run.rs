@@ -1,0 +1,145 @@
+//! Runs the function, and has an answer whatever it does: return, panic, hang or get cancelled.
+
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use futures_timer::Delay;
+
+use crate::call::{Host, thrown};
+use crate::error::Stage;
+use crate::future::{Caught, caught, race};
+use crate::json::Json;
+use crate::registry::Entry;
+use crate::tool::handler::{Answer, Handler, Input, Job, Kind};
+use crate::{CallInfo, Cancel, ErrorKind, ToolError};
+
+pub(super) async fn run<C: Sync>(
+    entry: &Entry,
+    handler: &Handler<C>,
+    context: &C,
+    arguments: &Json<'_>,
+    host: &Host,
+) -> Answer {
+    if host.is_cancelled() {
+        let message = format!("{} was cancelled before it ran.", entry.declaration.name());
+        return Err(ToolError::new(ErrorKind::Cancelled, message).at(Stage::NotRun));
+    }
+    let deadline = entry
+        .timeout
+        .and_then(|timeout| Instant::now().checked_add(timeout));
+    let call = CallInfo::new(host.clone(), deadline);
+    let input = Input {
+        arguments,
+        slots: &entry.slots,
+        call: &call,
+    };
+    match &handler.0 {
+        Kind::Sync(function) => caught(|| function(context, input))?,
+        Kind::Async(function) => {
+            supervise(entry, &call, host, async {
+                Caught::new(|| function.call(context, input)).await?
+            })
+            .await
+        }
+        Kind::Blocking(prepare) => {
+            supervise(
+                entry,
+                &call,
+                host,
+                on_thread(entry, caught(|| prepare(context))?, input),
+            )
+            .await
+        }
+    }
+}
+
+/// Tells work that outlives the wait, even when the host drops the whole call.
+struct Unfinished<'a>(Option<&'a CallInfo>);
+
+impl Drop for Unfinished<'_> {
+    fn drop(&mut self) {
+        if let Some(call) = self.0 {
+            call.abandon();
+        }
+    }
+}
+
+async fn supervise(
+    entry: &Entry,
+    call: &CallInfo,
+    host: &Host,
+    work: impl Future<Output = Answer>,
+) -> Answer {
+    let mut unfinished = Unfinished(Some(call));
+    let name = || entry.declaration.name();
+    let finished = async {
+        let answer = work.await;
+        unfinished.0 = None;
+        answer
+    };
+    let cancelled = async {
+        thrown(host.cancel.as_ref()).await;
+        Err(ToolError::new(
+            ErrorKind::Cancelled,
+            format!("{} was cancelled while it ran.", name()),
+        ))
+    };
+    let timed_out = async {
+        let (Some(deadline), Some(timeout)) = (call.deadline(), entry.timeout) else {
+            return std::future::pending().await;
+        };
+        Delay::new(deadline.saturating_duration_since(Instant::now())).await;
+        Err(ToolError::timeout(format!(
+            "{} gave no answer within {}.",
+            name(),
+            in_words(timeout)
+        )))
+    };
+    race(finished, race(cancelled, timed_out)).await
+}
+
+fn in_words(time: Duration) -> String {
+    if time.subsec_nanos() == 0 {
+        format!("{} s", time.as_secs())
+    } else {
+        format!("{} ms", time.as_millis())
+    }
+}
+
+/// A thread for each call, and no pool: a tool that hangs cannot then starve the others.
+async fn on_thread(entry: &Entry, job: Job, input: Input<'_>) -> Answer {
+    let (arguments, slots, call) = (
+        input.arguments.clone().into_owned(),
+        Arc::clone(&entry.slots),
+        input.call.clone(),
+    );
+    let (span, subscriber) = (
+        tracing::Span::current(),
+        tracing::dispatcher::get_default(Clone::clone),
+    );
+    let (send, receive) = mpsc::channel();
+    let done = Cancel::new();
+    let signal = done.clone();
+    let spawned = std::thread::Builder::new()
+        .name(entry.declaration.name().to_owned())
+        .spawn(move || {
+            let work = || {
+                span.in_scope(|| {
+                    job(Input {
+                        arguments: &arguments,
+                        slots: &slots,
+                        call: &call,
+                    })
+                })
+            };
+            // Nobody listens after a timeout.
+            let _ = send
+                .send(caught(|| tracing::dispatcher::with_default(&subscriber, work)).flatten());
+            signal.cancel();
+        });
+    spawned.map_err(|error| {
+        ToolError::unavailable("The server is too busy to run this now.").with_source(error)
+    })?;
+    done.cancelled().await;
+    receive.try_recv().map_err(ToolError::unknown)?
+}

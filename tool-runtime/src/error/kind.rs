@@ -1,0 +1,80 @@
+use serde::{Deserialize, Serialize};
+
+/// What went wrong, in the terms that decide what a model should do next.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The arguments are wrong. Nothing happened.
+    InvalidArguments,
+    /// Something that the arguments name does not exist. Nothing happened.
+    NotFound,
+    /// The present state does not allow this. Nothing happened.
+    Conflict,
+    /// The user may not do this. Nothing happened.
+    Forbidden,
+    /// Too many calls. Nothing happened, and a later call may work.
+    RateLimited,
+    /// A service is down. Nothing happened, and a later call may work.
+    Unavailable,
+    /// No answer came in time. A write may have taken effect.
+    Timeout,
+    /// The database failed. A write may have taken effect.
+    DatabaseError,
+    /// Anything else, a panic included. A write may have taken effect.
+    Unknown,
+    /// No tool in view has that name.
+    UnknownTool,
+    /// The call waits for a person's approval.
+    ConfirmationRequired,
+    /// The same call is still running.
+    InProgress,
+    /// The host cancelled the call.
+    Cancelled,
+    /// The conversation has used up its calls.
+    LimitReached,
+}
+
+impl ErrorKind {
+    /// The kind's code, such as `not_found`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::InvalidArguments => "invalid_arguments",
+            Self::NotFound => "not_found",
+            Self::Conflict => "conflict",
+            Self::Forbidden => "forbidden",
+            Self::RateLimited => "rate_limited",
+            Self::Unavailable => "unavailable",
+            Self::Timeout => "timeout",
+            Self::DatabaseError => "database_error",
+            Self::Unknown => "unknown",
+            Self::UnknownTool => "unknown_tool",
+            Self::ConfirmationRequired => "confirmation_required",
+            Self::InProgress => "in_progress",
+            Self::Cancelled => "cancelled",
+            Self::LimitReached => "limit_reached",
+        }
+    }
+
+    /// Whether a tool that ends this way may have done some of its work.
+    pub(crate) fn leaves_doubt(self) -> bool {
+        matches!(
+            self,
+            Self::Timeout | Self::DatabaseError | Self::Unknown | Self::Cancelled
+        )
+    }
+
+    pub(crate) fn is_retryable(self, safe_to_repeat: bool) -> bool {
+        match self {
+            Self::RateLimited | Self::Unavailable | Self::InProgress => true,
+            Self::Timeout | Self::DatabaseError | Self::Unknown => safe_to_repeat,
+            _ => false,
+        }
+    }
+}
+
+impl std::fmt::Display for ErrorKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.as_str())
+    }
+}

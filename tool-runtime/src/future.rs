@@ -1,0 +1,99 @@
+//! The three ways of waiting that dispatch needs, on `std` alone so that any executor will do.
+
+use std::any::Any;
+use std::future::poll_fn;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::{Pin, pin};
+use std::task::Poll;
+
+use crate::ToolError;
+
+/// Whichever ends first; `first` if both have.
+pub(crate) async fn race<T>(first: impl Future<Output = T>, second: impl Future<Output = T>) -> T {
+    let (mut first, mut second) = (pin!(first), pin!(second));
+    poll_fn(|context| match first.as_mut().poll(context) {
+        Poll::Pending => second.as_mut().poll(context),
+        ready => ready,
+    })
+    .await
+}
+
+/// Runs up to `limit` futures at a time, and gives their outputs in order.
+pub(crate) async fn join<F: Future>(futures: Vec<F>, limit: usize) -> Vec<F::Output> {
+    let mut outputs: Vec<_> = futures.iter().map(|_| None).collect();
+    let mut waiting = futures.into_iter().enumerate();
+    let mut running = Vec::new();
+    poll_fn(|context| {
+        loop {
+            running.extend(
+                waiting
+                    .by_ref()
+                    .take(limit - running.len())
+                    .map(|(index, future)| (index, Box::pin(future))),
+            );
+            running.retain_mut(|(index, future)| match future.as_mut().poll(context) {
+                Poll::Ready(output) => outputs[*index].replace(output).is_some(),
+                Poll::Pending => true,
+            });
+            if running.len() == limit || waiting.len() == 0 {
+                return if running.is_empty() {
+                    Poll::Ready(())
+                } else {
+                    Poll::Pending
+                };
+            }
+        }
+    })
+    .await;
+    outputs.into_iter().flatten().collect()
+}
+
+/// Runs the application's code, and turns its panic into a hidden error.
+pub(crate) fn caught<T>(work: impl FnOnce() -> T) -> Result<T, ToolError> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| panic_error(&*panic))
+}
+
+fn panic_error(panic: &(dyn Any + Send)) -> ToolError {
+    let message = panic
+        .downcast_ref::<&str>()
+        .copied()
+        .or(panic.downcast_ref::<String>().map(String::as_str));
+    ToolError::unknown(format!("panicked: {}", message.unwrap_or("no message")))
+}
+
+/// As [`caught`], for a future, from its making to its dropping.
+pub(crate) struct Caught<'a, T>(
+    Result<Pin<Box<dyn Future<Output = T> + Send + 'a>>, Option<ToolError>>,
+);
+
+impl<'a, T> Caught<'a, T> {
+    pub(crate) fn new(
+        start: impl FnOnce() -> Pin<Box<dyn Future<Output = T> + Send + 'a>>,
+    ) -> Self {
+        Self(caught(start).map_err(Some))
+    }
+}
+
+impl<T> Future for Caught<'_, T> {
+    type Output = Result<T, ToolError>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut std::task::Context<'_>) -> Poll<Self::Output> {
+        match &mut self.0 {
+            Ok(future) => match caught(|| future.as_mut().poll(context)) {
+                Ok(poll) => poll.map(Ok),
+                Err(error) => Poll::Ready(Err(error)),
+            },
+            Err(error) => error
+                .take()
+                .map_or(Poll::Pending, |error| Poll::Ready(Err(error))),
+        }
+    }
+}
+
+impl<T> Drop for Caught<'_, T> {
+    fn drop(&mut self) {
+        let future = std::mem::replace(&mut self.0, Err(None));
+        // The call already has its answer, so a panic in a destructor has nobody to tell.
+        let _ = caught(|| drop(future));
+    }
+}

@@ -1,0 +1,100 @@
+//! A call's arguments as a tree that borrows from the caller's text.
+//!
+//! `serde_json::Value` would copy every string, round large integers and keep only the last of two
+//! equal keys. This tree is parsed once, checked, repaired in place and then deserialized.
+
+mod compare;
+mod number;
+mod parse;
+mod path;
+mod probe;
+mod read;
+mod read_error;
+mod value;
+
+use std::borrow::Cow;
+
+pub(crate) use number::Number;
+pub(crate) use parse::{Malformed, Parsed, parse};
+pub(crate) use path::{Path, Step, Trail};
+pub(crate) use probe::option_depth;
+pub(crate) use read::read;
+pub(crate) use read_error::{ReadError, Reason};
+pub(crate) use value::Budget;
+
+/// An object's members, in the order sent. No key occurs twice.
+pub(crate) type Members<'a> = Vec<(Cow<'a, str>, Json<'a>)>;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) enum Json<'a> {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(Number),
+    String(Cow<'a, str>),
+    Array(Vec<Json<'a>>),
+    Object(Members<'a>),
+}
+
+impl<'a> Json<'a> {
+    pub(crate) fn get(&self, key: &str) -> Option<&Json<'a>> {
+        match self {
+            Self::Object(members) => member(members, key),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    pub(crate) fn is_container(&self) -> bool {
+        matches!(self, Self::Array(_) | Self::Object(_))
+    }
+
+    /// Roughly the length of the value as text: what it costs to copy or compare.
+    pub(crate) fn weight(&self) -> usize {
+        2 + match self {
+            Self::String(text) => text.len() / 16,
+            Self::Array(items) => items.iter().map(Self::weight).sum(),
+            Self::Object(members) => members.iter().map(|(_, value)| 2 + value.weight()).sum(),
+            _ => 0,
+        }
+    }
+
+    pub(crate) fn into_owned(self) -> Json<'static> {
+        match self {
+            Self::Null => Json::Null,
+            Self::Bool(value) => Json::Bool(value),
+            Self::Number(number) => Json::Number(number),
+            Self::String(text) => Json::String(text.into_owned().into()),
+            Self::Array(items) => Json::Array(items.into_iter().map(Self::into_owned).collect()),
+            Self::Object(members) => Json::Object(
+                members
+                    .into_iter()
+                    .map(|(key, value)| (key.into_owned().into(), value.into_owned()))
+                    .collect(),
+            ),
+        }
+    }
+}
+
+pub(crate) fn member<'v, 'a>(members: &'v Members<'a>, key: &str) -> Option<&'v Json<'a>> {
+    members
+        .iter()
+        .find(|(name, _)| name == key)
+        .map(|(_, value)| value)
+}
+
+/// With its `raw_value` or `arbitrary_precision` feature on, serde_json reads an object with such a
+/// key as another value altogether, which the check would not have seen.
+fn is_reserved(key: &str) -> bool {
+    key.starts_with("$serde_json::private::")
+}

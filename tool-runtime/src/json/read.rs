@@ -1,0 +1,266 @@
+//! Tree to Rust value. A failure remembers where it happened.
+
+use std::borrow::Cow;
+use std::iter::Enumerate;
+use std::slice::Iter;
+
+use serde::de::value::BorrowedStrDeserializer;
+use serde::de::{
+    DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess,
+    VariantAccess, Visitor,
+};
+
+use super::{Json, Number, ReadError, Reason, Step, is_reserved};
+
+type Read<T> = Result<T, ReadError>;
+
+/// Reads `value` as a `T`. With `given`, the outermost `Option` is `Some` even for null, which is
+/// how `Option<Option<T>>` keeps null apart from omitted.
+pub(crate) fn read<T: DeserializeOwned>(value: &Json<'_>, given: bool) -> Read<T> {
+    T::deserialize(Reader { value, given })
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'de> {
+    value: &'de Json<'de>,
+    given: bool,
+}
+
+impl<'de> Reader<'de> {
+    fn new(value: &'de Json<'de>) -> Self {
+        Self {
+            value,
+            given: false,
+        }
+    }
+}
+
+fn visit_integer<'de, V: Visitor<'de>>(integer: i128, visitor: V) -> Read<V::Value> {
+    match (u64::try_from(integer), i64::try_from(integer)) {
+        (Ok(unsigned), _) => visitor.visit_u64(unsigned),
+        (_, Ok(signed)) => visitor.visit_i64(signed),
+        _ => visitor
+            .visit_i128(integer)
+            .map_err(|_: ReadError| Reason::Inexact.into()),
+    }
+}
+
+macro_rules! integers {
+    ($body:ident) => {
+        integers!($body: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128
+            deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128);
+    };
+    ($body:ident: $($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+            $body(self, visitor)
+        }
+    )*};
+}
+
+fn integer_value<'de, V: Visitor<'de>>(reader: Reader<'de>, visitor: V) -> Read<V::Value> {
+    match reader.value {
+        Json::Number(Number::Int(integer) | Number::Whole(integer)) => {
+            visit_integer(*integer, visitor)
+        }
+        Json::Number(_) => Err(Reason::Inexact.into()),
+        _ => Err(Reason::Other.into()),
+    }
+}
+
+impl<'de> Deserializer<'de> for Reader<'de> {
+    type Error = ReadError;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        match self.value {
+            Json::Null => visitor.visit_unit(),
+            Json::Bool(value) => visitor.visit_bool(*value),
+            Json::Number(Number::Int(integer)) => visit_integer(*integer, visitor),
+            Json::Number(Number::Huge(_)) => Err(Reason::Inexact.into()),
+            Json::Number(number) => visitor.visit_f64(number.as_f64()),
+            Json::String(text) => visitor.visit_borrowed_str(text),
+            Json::Array(items) => {
+                let mut items = Items(items.iter().enumerate());
+                let value = visitor.visit_seq(&mut items)?;
+                if items.0.len() == 0 {
+                    Ok(value)
+                } else {
+                    Err(Reason::Other.into())
+                }
+            }
+            Json::Object(members) => visitor.visit_map(Entries {
+                rest: members.iter(),
+                current: None,
+            }),
+        }
+    }
+
+    integers!(integer_value);
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        if self.value.is_null() && !self.given {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(Self::new(self.value))
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Read<V::Value> {
+        if is_reserved(name) {
+            // Only serde_json's own deserializers can make a `RawValue`.
+            let raw = self
+                .value
+                .to_value()?
+                .deserialize_newtype_struct(name, visitor);
+            return raw.map_err(|_| Reason::Other.into());
+        }
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Read<V::Value> {
+        match self.value {
+            Json::String(name) => visitor.visit_enum(BorrowedStrDeserializer::new(name)),
+            Json::Object(members) => match members.as_slice() {
+                [(name, value)] => visitor.visit_enum(Variant { name, value }),
+                _ => Err(Reason::Other.into()),
+            },
+            _ => Err(Reason::Other.into()),
+        }
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool f32 f64 char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct
+        identifier ignored_any
+    }
+}
+
+struct Items<'de>(Enumerate<Iter<'de, Json<'de>>>);
+
+impl<'de> SeqAccess<'de> for Items<'de> {
+    type Error = ReadError;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
+        let Some((index, item)) = self.0.next() else {
+            return Ok(None);
+        };
+        match seed.deserialize(Reader::new(item)) {
+            Ok(item) => Ok(Some(item)),
+            Err(error) => Err(error.under(Step::Index(index))),
+        }
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.0.len())
+    }
+}
+
+struct Entries<'de> {
+    rest: Iter<'de, (Cow<'de, str>, Json<'de>)>,
+    current: Option<&'de (Cow<'de, str>, Json<'de>)>,
+}
+
+impl<'de> MapAccess<'de> for Entries<'de> {
+    type Error = ReadError;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
+        self.current = self.rest.next();
+        let Some((key, _)) = self.current else {
+            return Ok(None);
+        };
+        match seed.deserialize(Key(key)) {
+            Ok(key) => Ok(Some(key)),
+            Err(error) => Err(error.under(Step::key(key))),
+        }
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<S::Value> {
+        let (key, value) = self.current.take().ok_or(Reason::Other)?;
+        match seed.deserialize(Reader::new(value)) {
+            Ok(value) => Ok(value),
+            Err(error) => Err(error.under(Step::key(key))),
+        }
+    }
+}
+
+struct Key<'de>(&'de str);
+
+/// Only the plain spelling is taken: "01" beside "1" would lose one of the two entries.
+fn integer_key<'de, V: Visitor<'de>>(key: Key<'de>, visitor: V) -> Read<V::Value> {
+    match Number::parse(key.0) {
+        Some(Number::Int(integer)) => {
+            visit_integer(integer, visitor).map_err(|_| Reason::IntegerKey.into())
+        }
+        _ => Err(Reason::IntegerKey.into()),
+    }
+}
+
+impl<'de> Deserializer<'de> for Key<'de> {
+    type Error = ReadError;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        visitor.visit_borrowed_str(self.0)
+    }
+
+    integers!(integer_key);
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        visitor.visit_bool(
+            self.0
+                .parse()
+                .map_err(|_| Reason::UnknownVariant(&["true", "false"]))?,
+        )
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Read<V::Value> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Read<V::Value> {
+        visitor.visit_enum(BorrowedStrDeserializer::new(self.0))
+    }
+
+    serde::forward_to_deserialize_any! {
+        f32 f64 char str string bytes byte_buf option unit unit_struct seq tuple tuple_struct map
+        struct identifier ignored_any
+    }
+}
+
+struct Variant<'de> {
+    name: &'de str,
+    value: &'de Json<'de>,
+}
+
+impl<'de> EnumAccess<'de> for Variant<'de> {
+    type Error = ReadError;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Read<(S::Value, Self)> {
+        Ok((seed.deserialize(Key(self.name))?, self))
+    }
+}
+
+impl<'de> VariantAccess<'de> for Variant<'de> {
+    type Error = ReadError;
+
+    fn unit_variant(self) -> Read<()> {
+        self.newtype_variant()
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Read<S::Value> {
+        seed.deserialize(Reader::new(self.value))
+            .map_err(|error| error.under(Step::key(self.name)))
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Read<V::Value> {
+        Reader::new(self.value)
+            .deserialize_any(visitor)
+            .map_err(|error| error.under(Step::key(self.name)))
+    }
+
+    fn struct_variant<V: Visitor<'de>>(self, fields: &[&str], visitor: V) -> Read<V::Value> {
+        self.tuple_variant(fields.len(), visitor)
+    }
+}

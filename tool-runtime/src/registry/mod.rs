@@ -1,0 +1,193 @@
+//! The built, immutable set of tools.
+
+mod builder;
+mod names;
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+
+pub use builder::RegistryBuilder;
+
+use crate::call::Host;
+use crate::check::Check;
+use crate::tool::handler::{Handler, Slot};
+use crate::{Arguments, BuildError, Call, Declaration, Outcome, ToolError, Tools, dispatch};
+use names::Names;
+
+/// Declares tools to a model, and runs its calls with a context `C`.
+///
+/// A registry is immutable and cheap to clone. Its futures are `Send` and run under any executor.
+pub struct Registry<C = ()> {
+    pub(crate) shared: Arc<Shared<C>>,
+    view: Arc<View>,
+}
+
+/// What a registry and all its views have in common.
+pub(crate) struct Shared<C> {
+    pub(crate) entries: Vec<Entry>,
+    /// One for each entry. They are apart so that most of dispatch need not be generic.
+    pub(crate) handlers: Vec<Handler<C>>,
+    pub(crate) names: Names,
+    pub(crate) options: Options,
+}
+
+pub(crate) struct Entry {
+    pub(crate) index: usize,
+    pub(crate) declaration: Declaration,
+    pub(crate) check: Check,
+    pub(crate) slots: Arc<[Slot]>,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) read_only: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Options {
+    pub(crate) repair: bool,
+    pub(crate) reveal_errors: bool,
+    pub(crate) max_argument_bytes: usize,
+    pub(crate) max_depth: usize,
+    pub(crate) max_concurrency: usize,
+    pub(crate) timeout: Option<Duration>,
+}
+
+struct View {
+    /// One for each entry.
+    visible: Vec<bool>,
+    declarations: Vec<Declaration>,
+}
+
+impl<C> Registry<C> {
+    /// A registry of `tools`, with the default settings.
+    ///
+    /// # Errors
+    /// As [`RegistryBuilder::build`].
+    pub fn new(tools: impl Into<Tools<C>>) -> Result<Self, BuildError> {
+        Self::builder().tools(tools).build()
+    }
+
+    /// Starts a registry with several sets of tools, or with other settings.
+    pub fn builder() -> RegistryBuilder<C> {
+        RegistryBuilder::default()
+    }
+
+    /// What to send to the model: in registration order, and the same bytes on every run.
+    pub fn declarations(&self) -> &[Declaration] {
+        &self.view.declarations
+    }
+
+    /// The declaration of one tool in view.
+    pub fn declaration(&self, name: &str) -> Option<&Declaration> {
+        self.entry(name).map(|entry| &entry.declaration)
+    }
+
+    /// A narrower registry. A tool outside it cannot be called through it, and is never suggested.
+    #[must_use]
+    pub fn view(&self, mut keep: impl FnMut(&Declaration) -> bool) -> Self {
+        let entries = self.shared.entries.iter();
+        let visible = entries
+            .map(|entry| self.view.visible[entry.index] && keep(&entry.declaration))
+            .collect();
+        Self::showing(Arc::clone(&self.shared), visible)
+    }
+
+    /// A view of the tools that change nothing.
+    #[must_use]
+    pub fn read_only(&self) -> Self {
+        self.view(Declaration::is_read_only)
+    }
+
+    /// A view of the tools that have `tag`.
+    #[must_use]
+    pub fn tagged(&self, tag: &str) -> Self {
+        self.view(|declaration| declaration.tags().any(|own| own == tag))
+    }
+
+    fn showing(shared: Arc<Shared<C>>, visible: Vec<bool>) -> Self {
+        let shown = shared.entries.iter().filter(|entry| visible[entry.index]);
+        let declarations = shown.map(|entry| entry.declaration.clone()).collect();
+        Self {
+            shared,
+            view: Arc::new(View {
+                visible,
+                declarations,
+            }),
+        }
+    }
+
+    pub(crate) fn entry(&self, name: &str) -> Option<&Entry> {
+        self.visible(self.shared.names.registered(name)?)
+    }
+
+    pub(crate) fn visible(&self, index: usize) -> Option<&Entry> {
+        self.view.visible[index].then(|| &self.shared.entries[index])
+    }
+
+    /// The arguments that the tool would run with: repaired, and with their defaults. Runs nothing.
+    ///
+    /// # Errors
+    /// The refusal that [`call`](Self::call) would give for the name or the arguments.
+    pub fn check<'a>(
+        &self,
+        name: &str,
+        arguments: impl Into<Arguments<'a>>,
+    ) -> Result<Value, ToolError> {
+        dispatch::check(self, name, &arguments.into())
+    }
+}
+
+impl<C: Sync> Registry<C> {
+    /// Runs one call. `arguments` is a `&str`, a `String`, a `Value` or a `&Value`.
+    pub fn call<'a>(
+        &'a self,
+        context: &'a C,
+        name: &'a str,
+        arguments: impl Into<Arguments<'a>>,
+    ) -> impl Future<Output = Outcome> + Send + 'a {
+        dispatch::call(self, context, name, arguments.into(), Host::default())
+    }
+
+    /// Runs one [`Call`], which can have an id, progress and cancellation.
+    pub async fn call_one(&self, context: &C, call: Call) -> Outcome {
+        dispatch::call(
+            self,
+            context,
+            call.name(),
+            call.arguments().into(),
+            call.host.clone(),
+        )
+        .await
+    }
+
+    /// Runs the calls of one model turn, and gives one outcome for each, in the same order.
+    ///
+    /// Neighbouring read-only calls run together; every other call runs alone. After a write that
+    /// is pending, or whose end is unknown, the later writes are not run, and say so.
+    pub fn call_all<'a>(
+        &'a self,
+        context: &'a C,
+        calls: impl IntoIterator<Item = Call>,
+    ) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
+        dispatch::call_all(self, context, calls.into_iter().collect())
+    }
+}
+
+impl<C> Clone for Registry<C> {
+    fn clone(&self) -> Self {
+        Self {
+            shared: Arc::clone(&self.shared),
+            view: Arc::clone(&self.view),
+        }
+    }
+}
+
+impl<C> fmt::Debug for Registry<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.declarations().iter().map(Declaration::name).collect();
+        f.debug_struct("Registry")
+            .field("tools", &names)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,172 @@
+//! The seam between generated code and dispatch: arguments in, an answer out, all types erased.
+
+use std::borrow::Cow;
+use std::pin::Pin;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::declare::spec::Verify;
+use crate::error::Stage;
+use crate::json::{Json, read};
+use crate::{CallInfo, ErrorKind, ToolError};
+
+/// How a function ended.
+pub(crate) type Answer = Result<Returned, ToolError>;
+
+/// An async function under way.
+pub(crate) type Running<'a> = Pin<Box<dyn Future<Output = Answer> + Send + 'a>>;
+
+type SyncHandler<C> = dyn Fn(&C, Input<'_>) -> Answer + Send + Sync;
+
+/// A blocking function with its own copy of the context, ready for another thread.
+pub(crate) type Job = Box<dyn FnOnce(Input<'_>) -> Answer + Send>;
+
+/// An async function. It is a trait so that the future can borrow from the handler.
+pub(crate) trait AsyncHandler<C>: Send + Sync {
+    /// Starts the function.
+    fn call<'a>(&'a self, context: &'a C, input: Input<'a>) -> Running<'a>;
+}
+
+/// A function, and how to run it.
+pub(crate) struct Handler<C>(pub(crate) Kind<C>);
+
+pub(crate) enum Kind<C> {
+    Sync(Box<SyncHandler<C>>),
+    Blocking(Box<dyn Fn(&C) -> Job + Send + Sync>),
+    Async(Box<dyn AsyncHandler<C>>),
+}
+
+impl<C> Handler<C> {
+    /// Runs on the caller's thread.
+    pub(crate) fn sync(function: Box<SyncHandler<C>>) -> Self {
+        Self(Kind::Sync(function))
+    }
+
+    /// Runs on a thread of its own.
+    pub(crate) fn blocking(function: Box<SyncHandler<C>>) -> Self
+    where
+        C: Clone + Send + 'static,
+    {
+        let function: Arc<SyncHandler<C>> = function.into();
+        Self(Kind::Blocking(Box::new(move |context| {
+            let (function, context) = (Arc::clone(&function), context.clone());
+            Box::new(move |input| function(&context, input))
+        })))
+    }
+
+    /// Runs as part of the caller's future.
+    pub(crate) fn asynchronous(function: Box<dyn AsyncHandler<C>>) -> Self {
+        Self(Kind::Async(function))
+    }
+}
+
+/// Where one Rust parameter is found in the arguments.
+#[derive(Debug)]
+pub(crate) struct Slot {
+    /// Its name, or the names of its fields if it is flattened. None at all: the whole object.
+    pub(crate) keys: Vec<String>,
+    pub(crate) flatten: bool,
+    /// An `Option<Option<T>>`.
+    pub(crate) nullable: bool,
+    pub(crate) verify: Verify,
+}
+
+impl Slot {
+    /// The one parameter of a dynamic tool.
+    pub(crate) fn whole() -> Self {
+        Self {
+            keys: Vec::new(),
+            flatten: false,
+            nullable: false,
+            verify: |value| value.to_value().map(drop),
+        }
+    }
+
+    /// The parameter's own name, unless it is made of several keys.
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.keys
+            .first()
+            .filter(|_| !self.flatten)
+            .map(String::as_str)
+    }
+
+    pub(crate) fn value<'v, 'a>(&self, arguments: &'v Json<'a>) -> Option<Cow<'v, Json<'a>>> {
+        match (self.name(), arguments) {
+            (Some(name), _) => arguments.get(name).map(Cow::Borrowed),
+            (None, Json::Object(members)) if self.flatten => {
+                let own = members
+                    .iter()
+                    .filter(|(key, _)| self.keys.iter().any(|own| own == key));
+                Some(Cow::Owned(Json::Object(own.cloned().collect())))
+            }
+            _ => Some(Cow::Borrowed(arguments)),
+        }
+    }
+}
+
+/// A checked call, as the function reads it.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub(crate) arguments: &'a Json<'a>,
+    pub(crate) slots: &'a [Slot],
+    pub(crate) call: &'a CallInfo,
+}
+
+impl<'a> Input<'a> {
+    /// Reads the parameter at `index` of `Spec::params`.
+    pub fn read<T: DeserializeOwned>(self, index: usize) -> Result<T, ToolError> {
+        let (value, given) = self.find(index);
+        read(&value, given).map_err(|_| unreadable())
+    }
+
+    fn find(self, index: usize) -> (Cow<'a, Json<'a>>, bool) {
+        let found = self
+            .slots
+            .get(index)
+            .and_then(|slot| Some((slot.value(self.arguments)?, slot.nullable)));
+        found.unwrap_or((Cow::Owned(Json::Null), false))
+    }
+
+    pub(crate) fn whole(self) -> Result<Value, ToolError> {
+        self.arguments.to_value().map_err(|_| unreadable())
+    }
+
+    /// What `#[call]` gives.
+    pub fn call(self) -> &'a CallInfo {
+        self.call
+    }
+}
+
+/// Only a signal: dispatch then goes over all the parameters, and words the refusal.
+#[cold]
+fn unreadable() -> ToolError {
+    ToolError::bare(ErrorKind::InvalidArguments).at(Stage::Unreadable)
+}
+
+/// What a function gave back.
+#[derive(Debug)]
+pub struct Returned(pub(crate) Body);
+
+#[derive(Debug, Clone)]
+pub(crate) enum Body {
+    Unit,
+    /// Compact JSON text. Most results go to the model just so, and never become a `Value`.
+    Json(String),
+}
+
+impl Returned {
+    /// Any value.
+    pub fn serialized<T: Serialize + ?Sized>(value: &T) -> Answer {
+        serde_json::to_string(value)
+            .map(|text| Self(Body::Json(text)))
+            .map_err(ToolError::unknown)
+    }
+
+    /// `()`.
+    pub fn unit() -> Self {
+        Self(Body::Unit)
+    }
+}

@@ -1,0 +1,16 @@
+//! What the macros accept, and what the tools that they make then do.
+
+mod borrowing;
+mod conditional;
+mod contexts;
+mod derived_errors;
+mod docs;
+mod errors;
+mod execution;
+mod hygiene;
+pub mod lints;
+mod options;
+mod paths;
+mod returns;
+mod support;
+mod toolsets;

@@ -1,0 +1,47 @@
+use tool_runtime::{Registry, ToolError, Tools};
+
+/// Builds a registry, and compares each declaration with its snapshot.
+#[track_caller]
+pub(crate) fn reviewed<C: Send + Sync + 'static>(set: &str, tools: Tools<C>) -> Registry<C> {
+    let registry = Registry::new(tools).unwrap();
+    let mut settings = insta::Settings::clone_current();
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_snapshot_path(format!("snapshots/{set}"));
+    settings.set_omit_expression(true);
+    settings.bind(|| {
+        for declaration in registry.declarations() {
+            let json = serde_json::to_string_pretty(declaration).unwrap();
+            insta::assert_snapshot!(declaration.name(), json);
+        }
+    });
+    registry
+}
+
+pub(crate) fn names<C: Send + Sync + 'static>(registry: &Registry<C>) -> Vec<&str> {
+    registry.declarations().iter().map(|it| it.name()).collect()
+}
+
+/// The text of a call that must succeed.
+#[track_caller]
+pub(crate) fn text(registry: &Registry, name: &str, arguments: &str) -> String {
+    text_with(registry, &(), name, arguments)
+}
+
+#[track_caller]
+pub(crate) fn text_with<C: Send + Sync + 'static>(
+    registry: &Registry<C>,
+    context: &C,
+    name: &str,
+    arguments: &str,
+) -> String {
+    let outcome = pollster::block_on(registry.call(context, name, arguments));
+    assert!(!outcome.is_error(), "{}", outcome.text());
+    outcome.text().to_string()
+}
+
+/// The error of a call that must fail.
+#[track_caller]
+pub(crate) fn error(registry: &Registry, name: &str, arguments: &str) -> ToolError {
+    let outcome = pollster::block_on(registry.call(&(), name, arguments));
+    outcome.error().expect("the call succeeded").clone()
+}

@@ -30,6 +30,10 @@ use proc_macro::TokenStream;
 /// | `exactly_one_of(a, b)`, `at_least_one_of(a, b)` | Either/or parameters |
 /// | `example = r#"{..}"#` | A whole call |
 /// | `blocking`, `timeout = "10s"` | Run off the executor; give up after this long |
+/// | `empty = ".."`, `max_output = 3000` | What to say for an empty result; where to cut a long one |
+/// | `fields`, `fields(always(id))`, `compact(id, name)` | Let the model ask for less of the result |
+/// | `items = "rows"` | The list in the result that those apply to |
+/// | `confirm`, `once = "10m"` | Wait for a person's approval; do not run a repeat |
 /// | `allow(missing_docs)` | Accept a tool or parameter with no description |
 /// | `crate = path` | Where the runtime is, if it was renamed |
 ///

@@ -74,6 +74,20 @@ fn function_with_a_mistake() {
 }
 
 #[test]
+fn result_and_guard_options() {
+    let options = quote! {
+        empty = "None.", max_output = 3000, fields(always(id)), compact(id, r#type), items = "rows",
+        confirm, once = "10m", allow(missing_docs)
+    };
+    insta::assert_snapshot!(pretty(tool::expand(
+        options,
+        quote!(
+            fn purge() {}
+        )
+    )));
+}
+
+#[test]
 fn error_mapping() {
     insta::assert_snapshot!(pretty(tool_error::expand(order_error())));
 }

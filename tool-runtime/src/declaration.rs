@@ -1,6 +1,7 @@
 //! What a model is told about a tool, in MCP's shape.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
@@ -12,6 +13,8 @@ pub(crate) mod meta {
     pub(crate) const EXACTLY_ONE_OF: &str = "tool-runtime/exactlyOneOf";
     pub(crate) const AT_LEAST_ONE_OF: &str = "tool-runtime/atLeastOneOf";
     pub(crate) const ERRORS: &str = "tool-runtime/errors";
+    pub(crate) const CONFIRM: &str = "tool-runtime/confirm";
+    pub(crate) const ONCE: &str = "tool-runtime/onceMs";
     pub(crate) const ALLOW: &str = "tool-runtime/allow";
 }
 
@@ -120,6 +123,23 @@ impl Declaration {
         self
     }
 
+    /// Makes every call wait for a person's approval, as `confirm` does in `#[tool]`.
+    #[must_use]
+    pub fn with_confirm(mut self) -> Self {
+        self.set_meta(meta::CONFIRM, true);
+        self
+    }
+
+    /// Runs equal calls within `window` once, as `once` does in `#[tool]`.
+    #[must_use]
+    pub fn with_once(mut self, window: Duration) -> Self {
+        self.set_meta(
+            meta::ONCE,
+            u64::try_from(window.as_millis()).unwrap_or(u64::MAX),
+        );
+        self
+    }
+
     fn with_hint(mut self, name: &str, value: bool) -> Self {
         self.fields()
             .annotations
@@ -187,6 +207,16 @@ impl Declaration {
     /// Whether the tool reaches nothing outside the application.
     pub fn is_closed_world(&self) -> bool {
         self.hint("openWorldHint") == Some(false)
+    }
+
+    /// Whether every call waits for a person's approval.
+    pub fn needs_confirmation(&self) -> bool {
+        self.meta(meta::CONFIRM) == Some(&Value::Bool(true))
+    }
+
+    /// How long an equal call gets the first result in place of a second run.
+    pub fn once(&self) -> Option<Duration> {
+        self.meta(meta::ONCE)?.as_u64().map(Duration::from_millis)
     }
 
     /// The tool's tags.

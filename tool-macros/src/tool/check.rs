@@ -12,6 +12,7 @@ pub(super) fn check(tool: &Tool, errors: &mut Errors) {
     signature(tool, errors);
     execution(tool, errors);
     names(tool, errors);
+    added_parameters(tool, errors);
     let options = &tool.options;
     for members in options
         .exactly_one_of
@@ -77,6 +78,27 @@ fn execution(tool: &Tool, errors: &mut Errors) {
             errors.at(&timeout.key, message);
         }
         _ => {}
+    }
+    if let (Some(once), Some("ReadOnly")) = (&options.once, options.effect) {
+        let message = "`once` keeps a write from running twice, and a `read_only` tool is safe \
+            to repeat; remove one of them";
+        errors.at(&once.key, message);
+    }
+}
+
+fn added_parameters(tool: &Tool, errors: &mut Errors) {
+    let options = &tool.options;
+    for (option, added) in [(&options.fields, "fields"), (&options.compact, "format")] {
+        let mut declared = tool.arguments().filter(|it| it.options.flatten.is_none());
+        if let Some(option) = option
+            && let Some(clash) = declared.find(|it| it.name().value() == added)
+        {
+            let key = &option.key;
+            let message = format!(
+                "the option `{key}` adds a parameter named `{added}`; give this one another name"
+            );
+            errors.at(clash.name(), message);
+        }
     }
 }
 

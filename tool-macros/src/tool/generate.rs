@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{LitStr, ReturnType};
 
-use super::options::Period;
+use super::options::{Period, Selection};
 use super::param::Param;
 use super::values::param_spec;
 use super::{Owner, Tool, spelling};
@@ -76,6 +76,13 @@ impl Tool {
         set("examples", slice(&options.examples));
         set("allow_missing_docs", switch(options.allow_missing_docs));
         set("timeout", duration(options.timeout.as_ref()));
+        set("empty", some(options.empty.as_ref()));
+        set("max_output", some(options.max_output.as_ref()));
+        set("fields", selection(options.fields.as_ref()));
+        set("compact", selection(options.compact.as_ref()));
+        set("items", some(options.items.as_ref()));
+        set("confirm", switch(options.confirm));
+        set("once", duration(options.once.as_ref()));
 
         let params = self.arguments().map(|it| param_spec(glue, it));
         let rest = self.result_spec(glue);
@@ -186,6 +193,11 @@ fn switch(on: bool) -> Option<TokenStream> {
 
 fn slice(items: &[impl ToTokens]) -> Option<TokenStream> {
     (!items.is_empty()).then(|| quote!(&[#(#items),*]))
+}
+
+fn selection(selection: Option<&Selection>) -> Option<TokenStream> {
+    let names = &selection?.names;
+    some(Some(quote!(&[#(#names),*])))
 }
 
 fn duration(period: Option<&Period>) -> Option<TokenStream> {

@@ -1,11 +1,12 @@
 //! What `#[tool(..)]` says.
 
 use proc_macro2::{Ident, TokenStream};
-use syn::parse::Parse;
-use syn::{Expr, LitStr, Path};
+use syn::parse::{Parse, ParseStream};
+use syn::{Expr, LitStr, Path, Token};
 
 use crate::errors::Errors;
 use crate::options::{Entry, Grammar, name};
+use crate::syntax::{integer, literal};
 
 const GRAMMAR: Grammar = Grammar {
     place: "in `#[tool(..)]`",
@@ -24,6 +25,13 @@ const GRAMMAR: Grammar = Grammar {
         "example = r#\"{\"id\": 7}\"#",
         "blocking",
         "timeout = \"10s\"",
+        "empty = \"No orders match.\"",
+        "max_output = 3000",
+        "fields(always(id, source))",
+        "compact(id, name)",
+        "items = \"rows\"",
+        "confirm",
+        "once = \"10m\"",
         "allow(missing_docs)",
         "crate = path::to::runtime",
     ],
@@ -57,6 +65,14 @@ pub(super) struct Options {
     pub(super) examples: Vec<Expr>,
     pub(super) blocking: Option<Ident>,
     pub(super) timeout: Option<Period>,
+    pub(super) empty: Option<Expr>,
+    pub(super) max_output: Option<Expr>,
+    /// With the fields that are always kept.
+    pub(super) fields: Option<Selection>,
+    pub(super) compact: Option<Selection>,
+    pub(super) items: Option<Expr>,
+    pub(super) confirm: bool,
+    pub(super) once: Option<Period>,
     pub(super) allow_missing_docs: bool,
     pub(super) krate: Option<Path>,
 }
@@ -65,6 +81,12 @@ pub(super) struct Options {
 pub(super) struct Period {
     pub(super) key: Ident,
     pub(super) millis: u64,
+}
+
+/// An option that names fields of the result, and adds a parameter.
+pub(super) struct Selection {
+    pub(super) key: Ident,
+    pub(super) names: Vec<LitStr>,
 }
 
 impl Options {
@@ -95,6 +117,14 @@ impl Options {
             "example" => self.examples.extend(entry.text(errors)),
             "blocking" => self.blocking = Some(entry.flag(errors)),
             "timeout" => self.timeout = period(entry, errors),
+            "empty" => self.empty = entry.text(errors),
+            "max_output" => self.max_output = entry.value_as(errors, length),
+            "fields" if entry.is_bare() => self.fields = Some(selection(entry, Vec::new())),
+            "fields" => self.fields = Some(selection(entry, entry.list(errors, always).concat())),
+            "compact" => self.compact = Some(selection(entry, entry.list(errors, name))),
+            "items" => self.items = entry.text(errors),
+            "confirm" => self.confirm = entry.switch(errors),
+            "once" => self.once = period(entry, errors),
             "allow" => {
                 self.allow_missing_docs = true;
                 for check in entry.list(errors, name) {
@@ -119,6 +149,28 @@ impl Options {
             errors.at(key, message);
         }
     }
+}
+
+fn selection(entry: &Entry, names: Vec<LitStr>) -> Selection {
+    let key = entry.key.clone();
+    Selection { key, names }
+}
+
+/// `always(a, b)`.
+fn always(input: ParseStream<'_>) -> syn::Result<Vec<LitStr>> {
+    if input.parse::<Ident>()? != "always" {
+        return Err(input.error("expected `always`"));
+    }
+    let list;
+    syn::parenthesized!(list in input);
+    let names = list.parse_terminated(name, Token![,])?;
+    Ok(names.into_iter().collect())
+}
+
+/// A positive integer, or an expression that may be a constant one.
+fn length(expr: &Expr) -> Option<Expr> {
+    let possible = integer(expr).map_or(literal(expr).is_none(), |value| value > 0);
+    possible.then(|| expr.clone())
 }
 
 fn period(entry: &Entry, errors: &mut Errors) -> Option<Period> {

@@ -8,13 +8,15 @@ mod outcome;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::Decision;
+
 pub use arguments::Arguments;
 pub(crate) use arguments::Form;
 pub use cancel::Cancel;
 pub(crate) use cancel::thrown;
 pub use info::{CallInfo, Progress};
+pub(crate) use outcome::Body;
 pub use outcome::Outcome;
-pub(crate) use outcome::Shown;
 
 /// A model's call, with what the host knows about it.
 #[derive(Debug, Clone)]
@@ -28,6 +30,9 @@ pub struct Call {
 #[derive(Clone, Default)]
 pub(crate) struct Host {
     pub(crate) id: Option<Arc<str>>,
+    pub(crate) key: Option<Arc<str>>,
+    /// A confirmation's token, and the person's answer.
+    pub(crate) decision: Option<Arc<(String, Decision)>>,
     pub(crate) cancel: Option<Cancel>,
     pub(crate) progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
@@ -46,6 +51,25 @@ impl Call {
     #[must_use]
     pub fn with_id(mut self, id: impl Into<String>) -> Self {
         self.host.id = Some(id.into().into());
+        self
+    }
+
+    /// Names this attempt at a write, in place of its arguments. The same key again gives the first
+    /// result, and with other arguments it is a `conflict`.
+    ///
+    /// The key lasts for the tool's `once`, or else for a day. It needs a registry with a scope,
+    /// and has no effect on a read-only tool.
+    #[must_use]
+    pub fn with_key(mut self, key: impl Into<String>) -> Self {
+        self.host.key = Some(key.into().into());
+        self
+    }
+
+    /// As [`Registry::resume`](crate::Registry::resume), for a host that needs an id, progress or
+    /// cancellation on the resumed call. The tool and the arguments must be those that `token` holds.
+    #[must_use]
+    pub fn with_decision(mut self, token: impl Into<String>, decision: Decision) -> Self {
+        self.host.decision = Some(Arc::new((token.into(), decision)));
         self
     }
 

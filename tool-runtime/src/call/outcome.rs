@@ -1,58 +1,169 @@
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Repair, ToolError};
+use super::{Call, Host};
+use crate::error::Stage;
+use crate::{Content, Image, Pending, Repair, ToolError};
 
 /// How a call ended. Every failure that a model can cause is an outcome, never a panic or an `Err`.
 #[derive(Debug, Clone)]
 pub struct Outcome {
-    pub(crate) tool: String,
-    pub(crate) call_id: Option<Arc<str>>,
+    tool: String,
+    call_id: Option<Arc<str>>,
     pub(crate) repairs: Vec<Repair>,
-    pub(crate) shown: Shown,
-    pub(crate) error: Option<ToolError>,
+    pub(crate) ended: Result<Body, ToolError>,
+    /// What the model reads, where that is not just the body's own text.
+    text: Option<String>,
+    /// The runtime's remarks, which follow the value.
+    notes: Vec<String>,
+    json: OnceLock<Option<Value>>,
+    pub(crate) pending: Option<Box<Pending>>,
+    pub(crate) replayed: bool,
 }
 
-/// What the model gets.
-#[derive(Debug, Clone)]
-pub(crate) struct Shown {
-    pub(crate) text: String,
-    /// Left unset where `text` is the value's JSON, until somebody asks.
-    pub(crate) json: OnceLock<Option<Value>>,
+/// A successful result. It is part of the stored format.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Body {
+    Unit,
+    /// A string.
+    Text(String),
+    /// Compact JSON. Most results go to the model just so, and never become a `Value`.
+    Json(String),
+    /// Text that is no value of the output schema.
+    Opaque(String),
+    Parts(Vec<Content>),
 }
 
-impl Shown {
-    pub(crate) fn new(text: String, json: Option<Value>) -> Self {
-        Self {
-            text,
-            json: json.into(),
+impl Body {
+    pub(crate) fn from_json(json: String) -> Self {
+        match json.starts_with('"').then(|| serde_json::from_str(&json)) {
+            Some(Ok(text)) => Self::Text(text),
+            _ => Self::Json(json),
+        }
+    }
+
+    fn own_text(&self) -> &str {
+        match self {
+            Self::Unit => "Done.",
+            Self::Text(text) | Self::Json(text) | Self::Opaque(text) => text,
+            Self::Parts(_) => "",
         }
     }
 }
 
 impl Outcome {
-    /// What the model reads: the result, or the error and what to do next.
-    pub fn text(&self) -> &str {
-        &self.shown.text
+    pub(crate) fn new(tool: &str, host: &Host, ended: Result<Body, ToolError>) -> Self {
+        let mut outcome = Self {
+            tool: tool.to_owned(),
+            call_id: host.id.clone(),
+            repairs: Vec::new(),
+            ended,
+            text: None,
+            notes: Vec::new(),
+            json: OnceLock::new(),
+            pending: None,
+            replayed: false,
+        };
+        outcome.rewrite(Vec::new());
+        outcome
     }
 
-    /// The result as a value that fits the output schema. `None` for an error, and for `()`.
+    /// The answer to a call that the host will not run. Every call must get one.
+    pub fn refused(call: &Call, error: ToolError) -> Self {
+        Self::new(call.name(), &call.host, Err(error.at(Stage::NotRun)))
+    }
+
+    /// Brings the text and the JSON up to date with `ended`.
+    pub(crate) fn rewrite(&mut self, notes: Vec<String>) {
+        let mut text = match &self.ended {
+            Err(error) => Some(error.to_string()),
+            Ok(Body::Parts(parts)) => Some(
+                parts
+                    .iter()
+                    .map(Content::as_text)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            ),
+            Ok(body) => (!notes.is_empty()).then(|| body.own_text().to_owned()),
+        };
+        if let Some(text) = &mut text {
+            for note in &notes {
+                text.push_str(if text.is_empty() { "" } else { "\n" });
+                text.push_str(note);
+            }
+        }
+        (self.text, self.notes, self.json) = (text, notes, OnceLock::new());
+    }
+
+    /// What the model reads: the result, or the error and what to do next.
+    pub fn text(&self) -> &str {
+        self.text
+            .as_deref()
+            .unwrap_or_else(|| self.ended.as_ref().map_or("", Body::own_text))
+    }
+
+    /// The result as a value that fits the output schema. `None` for an error, `()`, an
+    /// [`Output`](crate::Output), and a value that could only be cut as text.
     pub fn json(&self) -> Option<&Value> {
-        self.shown
-            .json
-            .get_or_init(|| serde_json::from_str(&self.shown.text).ok())
-            .as_ref()
+        let read = || match &self.ended {
+            Ok(Body::Text(text)) => Some(text.as_str().into()),
+            Ok(Body::Json(json)) => serde_json::from_str(json).ok(),
+            _ => None,
+        };
+        self.json.get_or_init(read).as_ref()
+    }
+
+    /// The same as [`text`](Self::text), in parts, with images and resources in their places.
+    pub fn content(&self) -> Cow<'_, [Content]> {
+        match &self.ended {
+            Ok(Body::Parts(parts)) if self.notes.is_empty() => parts.into(),
+            Ok(Body::Parts(parts)) => parts
+                .iter()
+                .cloned()
+                .chain([Content::Text(self.notes.join("\n"))])
+                .collect(),
+            _ => vec![Content::Text(self.text().to_owned())].into(),
+        }
+    }
+
+    /// The result's images, which [`text`](Self::text) only mentions.
+    pub fn images(&self) -> impl Iterator<Item = &Image> {
+        let parts = if let Ok(Body::Parts(parts)) = &self.ended {
+            &parts[..]
+        } else {
+            &[]
+        };
+        parts.iter().filter_map(|part| {
+            if let Content::Image(image) = part {
+                Some(image)
+            } else {
+                None
+            }
+        })
     }
 
     /// Whether the call failed or was refused.
     pub fn is_error(&self) -> bool {
-        self.error.is_some()
+        self.ended.is_err()
     }
 
     /// The failure, with its hidden cause as the [`source`](std::error::Error::source).
     pub fn error(&self) -> Option<&ToolError> {
-        self.error.as_ref()
+        self.ended.as_ref().err()
+    }
+
+    /// The call that waits for a person's decision. It is for the host: never show it to the model.
+    pub fn pending(&self) -> Option<&Pending> {
+        self.pending.as_deref()
+    }
+
+    /// Whether this is an earlier call's result, given again in place of a second run.
+    pub fn is_replay(&self) -> bool {
+        self.replayed
     }
 
     /// The slips in the arguments that were put right.
@@ -60,13 +171,42 @@ impl Outcome {
         &self.repairs
     }
 
-    /// The tool's name, as it was called.
+    /// The tool's name, as it was called. Empty for a `resume` whose token was not found.
     pub fn tool(&self) -> &str {
         &self.tool
     }
 
-    /// The id from [`Call::with_id`](crate::Call::with_id).
+    /// The id from [`Call::with_id`].
     pub fn call_id(&self) -> Option<&str> {
         self.call_id.as_deref()
+    }
+
+    /// Replaces the result, as a [`Hook`](crate::Hook) that redacts does. It should still fit the output schema.
+    pub fn set_json(&mut self, value: &Value) {
+        self.replace(Ok(Body::from_json(value.to_string())));
+    }
+
+    /// Replaces the text: of a failure, its message; of a result, all of it, images included.
+    pub fn set_text(&mut self, text: impl Into<String>) {
+        let text = text.into();
+        match &self.ended {
+            Err(error) => self.ended = Err(error.clone().with_message(text)),
+            Ok(Body::Text(_)) => self.ended = Ok(Body::Text(text)),
+            Ok(Body::Json(_)) if serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok() => {
+                self.ended = Ok(Body::Json(text))
+            }
+            Ok(_) => self.ended = Ok(Body::Opaque(text)),
+        }
+        self.rewrite(Vec::new());
+    }
+
+    /// Replaces the result, or the failure, with `error`.
+    pub fn set_error(&mut self, error: ToolError) {
+        self.replace(Err(error));
+    }
+
+    fn replace(&mut self, ended: Result<Body, ToolError>) {
+        (self.ended, self.pending) = (ended, None);
+        self.rewrite(Vec::new());
     }
 }

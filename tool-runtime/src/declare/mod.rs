@@ -5,6 +5,7 @@ mod docs;
 mod flatten;
 mod input;
 mod schema;
+mod selection;
 pub(crate) mod spec;
 
 use schemars::generate::SchemaSettings;
@@ -164,7 +165,14 @@ fn from_spec(
     links: Links<'_>,
 ) -> Result<(Declaration, Vec<Slot>), String> {
     let docs = docs::from_attributes(spec.doc, links);
-    let input = input::input(spec, &docs.arguments, links)?;
+    let mut input = input::input(spec, &docs.arguments, links)?;
+    let output = spec
+        .output
+        .map(|output| output_schema(output, &input.orders, links));
+    let mut output = output
+        .transpose()
+        .map_err(|why| format!("its result: {why}"))?;
+    selection::declare(&spec.selection(), &mut input.schema, output.as_mut())?;
 
     let mut description = spec
         .description
@@ -195,10 +203,14 @@ fn from_spec(
     if let Some(title) = spec.title {
         declaration.set_title(title);
     }
-    if let Some(output) = spec.output {
-        let schema = output_schema(output, &input.orders, links)
-            .map_err(|why| format!("its result: {why}"))?;
+    if let Some(schema) = output {
         declaration = declaration.with_output_schema(schema);
+    }
+    if spec.confirm {
+        declaration = declaration.with_confirm();
+    }
+    if let Some(window) = spec.once {
+        declaration = declaration.with_once(window);
     }
 
     let example = |text: &&str| {

@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::declaration::Effect;
 use crate::error::ErrorKind;
 use crate::json::{Json, ReadError, option_depth, read};
+use crate::result::Selection;
 
 /// Makes a type's schema; the generator decides which contract it describes.
 pub(crate) type SchemaFn = fn(&mut SchemaGenerator) -> Schema;
@@ -50,12 +51,36 @@ pub struct Spec {
     pub allow_missing_docs: bool,
     /// `timeout = ".."`.
     pub timeout: Option<Duration>,
+    /// `empty = ".."`.
+    pub empty: Option<&'static str>,
+    /// `max_output = ..`.
+    pub max_output: Option<usize>,
+    /// `fields`, with the list in its `always(..)`.
+    pub fields: Option<&'static [&'static str]>,
+    /// `compact(..)`.
+    pub compact: Option<&'static [&'static str]>,
+    /// `items = ".."`.
+    pub items: Option<&'static str>,
+    /// `confirm`.
+    pub confirm: bool,
+    /// `once = ".."`.
+    pub once: Option<Duration>,
     /// The parameters that the model gives, in source order.
     pub params: Vec<ParamSpec>,
     /// The schema of a successful result, if its type has one and is not `()`.
     pub output: Option<SchemaFn>,
     /// The derived mapping of the error type.
     pub errors: Vec<ErrorSpec>,
+}
+
+impl Spec {
+    pub(crate) fn selection(&self) -> Selection {
+        Selection {
+            always: self.fields,
+            compact: self.compact,
+            items: self.items,
+        }
+    }
 }
 
 /// One parameter and the options in its `#[arg(..)]`.

@@ -14,12 +14,9 @@ pub(super) fn map_error<C>(
     registry: &Registry<C>,
     entry: &Entry,
     mut error: ToolError,
+    stage: Stage,
 ) -> ToolError {
-    if error.0.stage != Stage::NotRun {
-        error.0.stage = Stage::Ran {
-            safe_to_repeat: entry.declaration.is_idempotent(),
-        };
-    }
+    (error.0.stage, error.0.mapped) = (stage, true);
     error.0.use_instead = error.use_instead().and_then(|target| {
         let target = registry.visible(registry.shared.names.resolve(entry.index, target)?)?;
         Some(target.declaration.name().to_owned())
@@ -37,7 +34,7 @@ pub(super) fn map_error<C>(
 }
 
 /// The hidden cause and its own causes, on one line.
-pub(super) fn cause(error: &ToolError) -> Option<String> {
+pub(crate) fn cause(error: &ToolError) -> Option<String> {
     let mut causes: Vec<_> = chain(error.source()?).map(ToString::to_string).collect();
     causes.dedup();
     Some(causes.join(": "))

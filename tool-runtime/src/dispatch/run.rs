@@ -13,6 +13,14 @@ use crate::registry::Entry;
 use crate::tool::handler::{Answer, Handler, Input, Job, Kind};
 use crate::{CallInfo, Cancel, ErrorKind, ToolError};
 
+pub(super) fn unless_cancelled(entry: &Entry, host: &Host) -> Result<(), ToolError> {
+    if host.is_cancelled() {
+        let message = format!("{} was cancelled before it ran.", entry.declaration.name());
+        return Err(ToolError::new(ErrorKind::Cancelled, message).at(Stage::NotRun));
+    }
+    Ok(())
+}
+
 pub(super) async fn run<C: Sync>(
     entry: &Entry,
     handler: &Handler<C>,
@@ -20,10 +28,6 @@ pub(super) async fn run<C: Sync>(
     arguments: &Json<'_>,
     host: &Host,
 ) -> Answer {
-    if host.is_cancelled() {
-        let message = format!("{} was cancelled before it ran.", entry.declaration.name());
-        return Err(ToolError::new(ErrorKind::Cancelled, message).at(Stage::NotRun));
-    }
     let deadline = entry
         .timeout
         .and_then(|timeout| Instant::now().checked_add(timeout));

@@ -64,6 +64,18 @@ impl ErrorKind {
         )
     }
 
+    pub(crate) fn means_nothing_happened(self) -> bool {
+        matches!(
+            self,
+            Self::InvalidArguments
+                | Self::NotFound
+                | Self::Conflict
+                | Self::Forbidden
+                | Self::RateLimited
+                | Self::Unavailable
+        )
+    }
+
     pub(crate) fn is_retryable(self, safe_to_repeat: bool) -> bool {
         match self {
             Self::RateLimited | Self::Unavailable | Self::InProgress => true,

@@ -44,6 +44,8 @@ pub(crate) struct Parts {
     pub(crate) problems: Vec<Problem>,
     pub(crate) source: Option<Arc<dyn Error + Send + Sync>>,
     pub(crate) stage: Stage,
+    /// Whether it has been fitted to its tool and view.
+    pub(crate) mapped: bool,
 }
 
 /// How far the call had come, which decides whether the model must check before it repeats it.
@@ -94,6 +96,7 @@ impl ToolError {
             use_instead: None,
             problems: Vec::new(),
             source: None,
+            mapped: false,
             stage: Stage::Ran {
                 safe_to_repeat: false,
             },

@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::Output;
 use crate::declare::spec::{ErrorSpec, SchemaFn, Spec, schema_of};
 use crate::tool::handler::{Answer, Returned};
 
@@ -174,5 +175,12 @@ pub trait Reply {
 impl<T: Serialize> Reply for T {
     fn into_answer(self) -> Answer {
         Returned::serialized(&self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Reply for Output {
+    fn into_answer(self) -> Answer {
+        Ok(Returned::output(self))
     }
 }

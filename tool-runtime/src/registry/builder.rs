@@ -1,11 +1,14 @@
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::{Entry, Names, Options, Registry, Shared};
 use crate::declare::{Declared, declare};
+use crate::dispatch::{self, Shape};
+use crate::guard::{Guard, Guards};
+use crate::tool::Origin;
 use crate::tool::handler::Kind;
-use crate::{BuildError, Tools, dispatch};
+use crate::{BuildError, CheckedCall, Hook, Store, Tools, Verdict};
 
 /// Checking and deserializing recurse, and this much fits in a 2 MiB stack in a debug build.
 const DEEPEST: usize = 128;
@@ -15,6 +18,7 @@ const DEEPEST: usize = 128;
 pub struct RegistryBuilder<C = ()> {
     sets: Vec<Tools<C>>,
     options: Options,
+    guards: Guards<C>,
 }
 
 impl<C> Default for RegistryBuilder<C> {
@@ -25,11 +29,13 @@ impl<C> Default for RegistryBuilder<C> {
             max_argument_bytes: 4 << 20,
             max_depth: 64,
             max_concurrency: 8,
+            max_output: 16_000,
             timeout: None,
         };
         Self {
             sets: Vec::new(),
             options,
+            guards: Guards::default(),
         }
     }
 }
@@ -78,13 +84,64 @@ impl<C> RegistryBuilder<C> {
         self
     }
 
+    /// The most characters of a result, for each tool that has no `max_output`; 16,000 by default.
+    pub fn max_output(mut self, characters: usize) -> Self {
+        self.options.max_output = characters;
+        self
+    }
+
+    /// Adds a hook, after those already added.
+    pub fn hook(mut self, hook: impl Hook<C>) -> Self
+    where
+        C: 'static,
+    {
+        self.guards.hooks.push(Box::new(hook));
+        self
+    }
+
+    /// Adds a hook that only decides whether a call may run.
+    pub fn guard(self, guard: impl Fn(&C, &CheckedCall) -> Verdict + Send + Sync + 'static) -> Self
+    where
+        C: 'static,
+    {
+        self.hook(Guard(guard))
+    }
+
+    /// Says whose call it is, so that no caller gets another's tokens or results. `confirm`, `once`,
+    /// [`Verdict::Ask`] and [`Call::with_key`](crate::Call::with_key) need this or [`single_user`](Self::single_user).
+    pub fn scope(mut self, scope: impl Fn(&C) -> String + Send + Sync + 'static) -> Self {
+        self.guards.scope = Some(Box::new(scope));
+        self
+    }
+
+    /// Puts every call in one scope: for a program that serves one person.
+    pub fn single_user(self) -> Self {
+        self.scope(|_| String::new())
+    }
+
+    /// Where tokens and run-once records are kept; a [`MemoryStore`](crate::MemoryStore) by default.
+    pub fn store(mut self, store: impl Store + 'static) -> Self {
+        self.guards.store = Arc::new(store);
+        self
+    }
+
+    /// How long a person has to decide on a pending call; 15 minutes by default.
+    pub fn confirmation_ttl(mut self, ttl: Duration) -> Self {
+        self.guards.confirmation_ttl = ttl;
+        self
+    }
+
     /// Writes the declarations and compiles their checks.
     ///
     /// # Errors
     /// The first mistake found, with the tool that has it: a bad or repeated name, a schema that
     /// cannot be declared or enforced, or a default or example that its own schema refuses.
     pub fn build(self) -> Result<Registry<C>, BuildError> {
-        let options = self.options;
+        let Self {
+            sets,
+            options,
+            guards,
+        } = self;
         if !(1..=DEEPEST).contains(&options.max_depth) {
             return Err(BuildError::of_registry(format!(
                 "`max_depth` must be from 1 to {DEEPEST}"
@@ -96,7 +153,7 @@ impl<C> RegistryBuilder<C> {
             ));
         }
         let (mut names, mut tools) = (Names::default(), Vec::new());
-        for (number, set) in self.sets.into_iter().enumerate() {
+        for (number, set) in sets.into_iter().enumerate() {
             set.mistake.map_or(Ok(()), Err)?;
             for tool in set.tools {
                 names.add(&tool, number)?;
@@ -122,15 +179,23 @@ impl<C> RegistryBuilder<C> {
                 (Kind::Sync(_), _) => None,
                 (_, own) => own.or(options.timeout),
             };
-            let read_only = declaration.is_read_only();
             let entry = Entry {
                 index,
-                declaration,
                 check,
                 slots: slots.into(),
                 timeout,
-                read_only,
+                shape: shape(&tool.origin, &options),
+                read_only: declaration.is_read_only(),
+                idempotent: declaration.is_idempotent(),
+                confirm: declaration.needs_confirmation(),
+                once: declaration.once(),
+                declaration,
             };
+            if (entry.confirm || entry.once.is_some()) && guards.scope.is_none() {
+                let why = "`confirm` and `once` keep records, which must not pass between users; \
+                           add `.scope(|context| ..)` to the builder, or `.single_user()`";
+                return Err(BuildError::new(name, why));
+            }
             check_examples(&entry, &options)?;
             entries.push(entry);
             handlers.push(tool.handler);
@@ -142,9 +207,26 @@ impl<C> RegistryBuilder<C> {
                 handlers,
                 names,
                 options,
+                guards,
             }),
             visible,
         ))
+    }
+}
+
+fn shape(origin: &Origin, options: &Options) -> Shape {
+    let spec = if let Origin::Function(spec) = origin {
+        Some(spec)
+    } else {
+        None
+    };
+    Shape {
+        cap: spec
+            .and_then(|spec| spec.max_output)
+            .unwrap_or(options.max_output),
+        empty: spec.and_then(|spec| spec.empty),
+        selection: spec.map(|spec| spec.selection()).unwrap_or_default(),
+        check: OnceLock::new(),
     }
 }
 

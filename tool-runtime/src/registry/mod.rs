@@ -13,8 +13,12 @@ pub use builder::RegistryBuilder;
 
 use crate::call::Host;
 use crate::check::Check;
+use crate::dispatch::Shape;
+use crate::guard::Guards;
 use crate::tool::handler::{Handler, Slot};
-use crate::{Arguments, BuildError, Call, Declaration, Outcome, ToolError, Tools, dispatch};
+use crate::{
+    Arguments, BuildError, Call, Decision, Declaration, Outcome, ToolError, Tools, dispatch,
+};
 use names::Names;
 
 /// Declares tools to a model, and runs its calls with a context `C`.
@@ -32,6 +36,7 @@ pub(crate) struct Shared<C> {
     pub(crate) handlers: Vec<Handler<C>>,
     pub(crate) names: Names,
     pub(crate) options: Options,
+    pub(crate) guards: Guards<C>,
 }
 
 pub(crate) struct Entry {
@@ -40,7 +45,12 @@ pub(crate) struct Entry {
     pub(crate) check: Check,
     pub(crate) slots: Arc<[Slot]>,
     pub(crate) timeout: Option<Duration>,
+    pub(crate) shape: Shape,
+    // Read once from the declaration, since every call asks.
     pub(crate) read_only: bool,
+    pub(crate) idempotent: bool,
+    pub(crate) confirm: bool,
+    pub(crate) once: Option<Duration>,
 }
 
 #[derive(Debug, Clone)]
@@ -50,6 +60,7 @@ pub(crate) struct Options {
     pub(crate) max_argument_bytes: usize,
     pub(crate) max_depth: usize,
     pub(crate) max_concurrency: usize,
+    pub(crate) max_output: usize,
     pub(crate) timeout: Option<Duration>,
 }
 
@@ -159,6 +170,14 @@ impl<C: Sync> Registry<C> {
             call.host.clone(),
         )
         .await
+    }
+
+    /// Passes on a person's decision about a [`Pending`](crate::Pending) call.
+    ///
+    /// An approval runs exactly the stored call, after the hooks have had another chance to refuse.
+    /// A token works once, until it expires, and only in the scope that it was made in.
+    pub async fn resume(&self, context: &C, token: &str, decision: Decision) -> Outcome {
+        dispatch::resume(self, context, token, decision).await
     }
 
     /// Runs the calls of one model turn, and gives one outcome for each, in the same order.

@@ -8,10 +8,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::call::Body;
 use crate::declare::spec::Verify;
 use crate::error::Stage;
 use crate::json::{Json, read};
-use crate::{CallInfo, ErrorKind, ToolError};
+use crate::{CallInfo, ErrorKind, Output, ToolError};
 
 /// How a function ended.
 pub(crate) type Answer = Result<Returned, ToolError>;
@@ -150,19 +151,20 @@ fn unreadable() -> ToolError {
 #[derive(Debug)]
 pub struct Returned(pub(crate) Body);
 
-#[derive(Debug, Clone)]
-pub(crate) enum Body {
-    Unit,
-    /// Compact JSON text. Most results go to the model just so, and never become a `Value`.
-    Json(String),
-}
-
 impl Returned {
     /// Any value.
     pub fn serialized<T: Serialize + ?Sized>(value: &T) -> Answer {
-        serde_json::to_string(value)
-            .map(|text| Self(Body::Json(text)))
+        Self::from_json(serde_json::to_string(value))
+    }
+
+    fn from_json(json: serde_json::Result<String>) -> Answer {
+        json.map(|json| Self(Body::from_json(json)))
             .map_err(ToolError::unknown)
+    }
+
+    /// Text, images and resources.
+    pub fn output(output: Output) -> Self {
+        Self(Body::Parts(output.0))
     }
 
     /// `()`.

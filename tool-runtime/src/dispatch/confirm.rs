@@ -1,0 +1,146 @@
+//! Holds a call until a person decides. The token goes to the host alone, so a model cannot approve
+//! its own call.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::call::Host;
+use crate::error::Stage;
+use crate::guard::{Ledger, Stored, now_ms, random_token};
+use crate::json::Json;
+use crate::result::{to_canonical_text, to_text};
+use crate::text::{append, tame};
+use crate::{Call, CheckedCall, Decision, ErrorKind, Pending, ToolError};
+
+const KIND: &str = "pending";
+/// The format of a serialized `Pending`.
+const PENDING_VERSION: u32 = 1;
+/// The most characters of a person's reason that the model is given.
+const REASON: usize = 1000;
+
+/// Part of the stored format.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Held {
+    tool: String,
+    /// As text, so that every digit comes back.
+    arguments: String,
+    call_id: Option<String>,
+    /// From `Call::with_key`.
+    pub(super) key: Option<String>,
+}
+
+pub(super) async fn hold(
+    ledger: &Ledger<'_>,
+    call: &CheckedCall,
+    arguments: &Json<'_>,
+    host: &Host,
+    reasons: &[String],
+    ttl: Duration,
+) -> Result<Pending, ToolError> {
+    let token = random_token()?;
+    let (tool, call_id) = (call.tool().to_owned(), call.id().map(str::to_owned));
+    let held = Held {
+        tool: tool.clone(),
+        arguments: to_text(arguments),
+        call_id: call_id.clone(),
+        key: host.key.as_deref().map(str::to_owned),
+    };
+    let expires_at_ms = now_ms(ttl);
+    ledger
+        .swap(
+            &ledger.key(KIND, &[&token]),
+            None,
+            Some(&Ledger::encode(&held)?),
+            ttl,
+        )
+        .await?;
+    let mut reason = String::new();
+    reasons.iter().for_each(|part| append(&mut reason, part));
+    if reason.is_empty() {
+        reason = format!(
+            "{} runs only with your approval.",
+            call.declaration().title().unwrap_or(&tool)
+        );
+    }
+    Ok(Pending {
+        version: PENDING_VERSION,
+        token,
+        tool,
+        arguments: call.arguments().clone(),
+        reason,
+        call_id,
+        expires_at_ms,
+    })
+}
+
+pub(super) fn required(tool: &str) -> ToolError {
+    ToolError::new(
+        ErrorKind::ConfirmationRequired,
+        format!("{tool} was not run: it needs the user's approval."),
+    )
+    .at(Stage::NotRun)
+}
+
+/// The call that `token` holds. The token is not used up.
+pub(super) async fn recall(ledger: &Ledger<'_>, token: &str) -> Result<Call, ToolError> {
+    let held: Held = ledger
+        .get(&ledger.key(KIND, &[token]))
+        .await?
+        .ok_or_else(no_such_token)?
+        .record;
+    let mut call = Call::new(held.tool, held.arguments);
+    call.host.id = held.call_id.map(Into::into);
+    Ok(call)
+}
+
+/// Uses up `token`, if it holds exactly this call. Of several at once, one succeeds.
+pub(super) async fn redeem(
+    ledger: &Ledger<'_>,
+    token: &str,
+    decision: &Decision,
+    tool: &str,
+    arguments: &Json<'_>,
+) -> Result<Held, ToolError> {
+    let key = ledger.key(KIND, &[token]);
+    let Stored::<Held> { record, bytes } = ledger.get(&key).await?.ok_or_else(no_such_token)?;
+    let held = crate::json::parse(&record.arguments, 256, false)
+        .map(|parsed| to_canonical_text(&parsed.value));
+    if record.tool != tool || held.ok() != Some(to_canonical_text(arguments)) {
+        let error = ToolError::conflict(format!(
+            "{tool} was not run: the approval is for a different call."
+        ));
+        return Err(error
+            .with_hint("Make the call again, so that the user is asked about it.")
+            .at(Stage::NotRun));
+    }
+    if !ledger
+        .swap(&key, Some(&bytes), None, Duration::ZERO)
+        .await?
+    {
+        return Err(no_such_token());
+    }
+    match decision {
+        Decision::Approve => Ok(record),
+        Decision::Deny(reason) => {
+            let mut message = format!("The user declined {tool}, so it was not run.");
+            if !reason.trim().is_empty() {
+                append(
+                    &mut message,
+                    &format!("Their reason: {}", tame(reason.trim(), REASON)),
+                );
+            }
+            Err(ToolError::forbidden(message)
+                .with_code("declined")
+                .at(Stage::NotRun))
+        }
+    }
+}
+
+/// One answer for every case, so that a guess at another scope's token learns nothing.
+fn no_such_token() -> ToolError {
+    ToolError::not_found("This decision ran nothing: the request has expired, or was already decided.")
+        .with_code("confirmation_expired")
+        .with_hint("Check the present state. If the call is still needed, make it again, and the user will be asked anew.")
+        .at(Stage::NotRun)
+}

@@ -1,0 +1,106 @@
+//! Tree to compact JSON text, with every digit of an integer kept.
+
+use std::fmt::Write;
+
+use crate::json::Json;
+
+pub(crate) fn to_text(value: &Json<'_>) -> String {
+    let mut text = String::new();
+    write(value, false, &mut text);
+    text
+}
+
+/// The same text for equal values, whatever the order of their keys or the spelling of their numbers.
+/// Stored records are found by its hash, so it must never change.
+pub(crate) fn to_canonical_text(value: &Json<'_>) -> String {
+    let mut text = String::new();
+    write(value, true, &mut text);
+    text
+}
+
+fn write(value: &Json<'_>, canonical: bool, out: &mut String) {
+    match value {
+        Json::Null => out.push_str("null"),
+        Json::Bool(value) => out.push_str(if *value { "true" } else { "false" }),
+        Json::Number(number) => match number.exact().filter(|_| canonical) {
+            Some(integer) => out.push_str(&integer.to_string()),
+            None => out.push_str(&number.to_string()),
+        },
+        Json::String(text) => write_string(text, out),
+        Json::Array(items) => {
+            out.push('[');
+            for (index, item) in items.iter().enumerate() {
+                out.push_str(if index == 0 { "" } else { "," });
+                write(item, canonical, out);
+            }
+            out.push(']');
+        }
+        Json::Object(members) => {
+            let mut members: Vec<_> = members.iter().collect();
+            if canonical {
+                members.sort_unstable_by_key(|(key, _)| key);
+            }
+            out.push('{');
+            for (index, (key, value)) in members.into_iter().enumerate() {
+                out.push_str(if index == 0 { "" } else { "," });
+                write_string(key, out);
+                out.push(':');
+                write(value, canonical, out);
+            }
+            out.push('}');
+        }
+    }
+}
+
+fn short_escape(character: char) -> Option<char> {
+    Some(match character {
+        '"' | '\\' => character,
+        '\n' => 'n',
+        '\r' => 'r',
+        '\t' => 't',
+        _ => return None,
+    })
+}
+
+fn write_string(text: &str, out: &mut String) {
+    out.push('"');
+    for character in text.chars() {
+        match short_escape(character) {
+            Some(escape) => out.extend(['\\', escape]),
+            None if character < ' ' => drop(write!(out, "\\u{:04x}", u32::from(character))),
+            None => out.push(character),
+        }
+    }
+    out.push('"');
+}
+
+/// How many characters this one takes inside a JSON string.
+pub(super) fn width(character: char) -> usize {
+    match short_escape(character) {
+        Some(_) => 2,
+        None if character < ' ' => 6,
+        None => 1,
+    }
+}
+
+/// How many characters `text` takes as a JSON string.
+pub(super) fn quoted_size(text: &str) -> usize {
+    2 + text.chars().map(width).sum::<usize>()
+}
+
+/// How many characters [`to_text`] would give.
+pub(super) fn size(value: &Json<'_>) -> usize {
+    match value {
+        Json::String(text) => quoted_size(text),
+        Json::Array(items) => items.iter().map(size).sum::<usize>() + items.len().max(1) + 1,
+        Json::Object(members) => {
+            members
+                .iter()
+                .map(|(key, value)| quoted_size(key) + 1 + size(value))
+                .sum::<usize>()
+                + members.len().max(1)
+                + 1
+        }
+        _ => to_text(value).len(),
+    }
+}

@@ -9,7 +9,7 @@ use super::node::{
     Tag, Types, Union,
 };
 use super::pattern::Pattern;
-use super::{Check, link};
+use super::{Check, format_example, link};
 use crate::json::{Json, Number};
 
 /// Keywords that carry what a Rust signature knows to the check. They are never published.
@@ -163,15 +163,17 @@ impl<'s> Compiler<'s> {
                 });
             }
         }
+        let format = keywords.get("format").and_then(Value::as_str);
         Ok(Node {
             types: types(keywords)? & chosen,
             reach: Types::ALL,
             takes_null: self.hidden(keywords, hidden::NULL).is_some(),
+            keeps_null: self.source == Source::Rust && !keywords.contains_key(hidden::OPTIONAL),
             exact,
-            format: keywords
-                .get("format")
-                .and_then(Value::as_str)
-                .map(str::to_owned),
+            format: format.map(str::to_owned),
+            refuses_blank: self.source == Source::Rust
+                && format.and_then(format_example).is_some()
+                && keywords.get("default").is_none_or(|default| default != ""),
             choices,
             number: self.number_rules(keywords)?,
             string: string_rules(keywords)?,
@@ -482,7 +484,10 @@ fn rust_range(format: &str) -> Option<(Number, Number)> {
     } else {
         bits.parse().ok().filter(|bits| (8..=128).contains(bits))?
     };
-    let max = i128::MAX >> 127_u32.saturating_sub(bits - u32::from(signed));
+    if bits == 128 && !signed {
+        return Some((Number::Int(0), Number::Wide(u128::MAX)));
+    }
+    let max = i128::MAX >> (127 - (bits - u32::from(signed)));
     Some((
         Number::Int(if signed { -max - 1 } else { 0 }),
         Number::Int(max),

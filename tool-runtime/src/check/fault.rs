@@ -39,7 +39,10 @@ pub(super) fn faults<'n>(
     value: &Json<'_>,
     found: &mut impl FnMut(Fault<'n>) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    if !node.types.meets(Types::of(value)) || !is_chosen(node, value) {
+    if !node.types.meets(Types::of(value))
+        || !is_chosen(node, value)
+        || (node.refuses_blank && is_blank(value))
+    {
         return found(Fault::Kind);
     }
     match (value, node) {
@@ -92,6 +95,10 @@ pub(super) fn faults<'n>(
         _ => {}
     }
     Continue(())
+}
+
+pub(super) fn is_blank(value: &Json<'_>) -> bool {
+    matches!(value.as_str(), Some("" | "null"))
 }
 
 pub(super) fn is_chosen(node: &Node, value: &Json<'_>) -> bool {

@@ -53,7 +53,9 @@ fn settle(node: &Node, number: &mut Number) {
         Number::Whole(integer) if !node.types.meets(Types::FRACTION) => {
             *number = Number::Int(integer)
         }
-        Number::Int(_) | Number::Huge(_) if is_rust_float() && number.to_json().is_none() => {
+        Number::Int(_) | Number::Wide(_) | Number::Huge(_)
+            if is_rust_float() && number.to_json().is_none() =>
+        {
             *number = Number::Float(number.as_f64());
         }
         _ => {}
@@ -70,12 +72,17 @@ pub(super) fn refuse_respellings(
     if rules.others == Others::Closed {
         return;
     }
+    let mut given = None;
     for (key, _) in members {
         let Some(declared) = rules.respelling(key) else {
             continue;
         };
         // In a map, a key beside the declared one is just another entry.
-        if rules.others == Others::Open || member(members, declared).is_none() {
+        if rules.others == Others::Open
+            || !given
+                .get_or_insert_with(|| rules.given(members))
+                .contains(declared)
+        {
             report.problem(Trail::Key(&trail, key), || {
                 format!("is not spelt as declared. Did you mean \"{declared}\"?")
             });

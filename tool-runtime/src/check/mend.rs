@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use super::fault::faults;
+use super::fault::{faults, is_blank};
 use super::finish::refuse_respellings;
 use super::node::{ArrayRules, Id, Node, ObjectRules, Others, Types};
 use super::valid::{Judge, cost};
@@ -11,10 +11,15 @@ use super::{RepairKind, Report, Settings, words};
 use crate::json::{Json, Members, Trail, member};
 use crate::text::show;
 
+/// The bytes of a repair's path that cost no budget.
+const FREE_PATH: usize = 64;
+
 pub(super) struct Mender<'m, 'a> {
     pub(super) judge: &'m mut Judge<'a>,
     pub(super) settings: Settings,
     pub(super) report: &'m mut Report,
+    /// Within an `exact` parameter.
+    exact: bool,
 }
 
 impl<'m, 'a> Mender<'m, 'a> {
@@ -27,6 +32,7 @@ impl<'m, 'a> Mender<'m, 'a> {
             judge,
             settings,
             report,
+            exact: false,
         }
     }
 
@@ -34,14 +40,29 @@ impl<'m, 'a> Mender<'m, 'a> {
         let node = &self.judge.nodes[id];
         if (node.takes_null && value.is_null())
             || self.report.is_settled()
-            || !self.judge.spend(cost(node, value))
+            || !self.judge.enter(cost(node, value))
         {
             return;
         }
-        let outer = self.settings.repair;
+        let outer = (self.settings.repair, self.exact);
+        self.exact |= node.exact;
         self.settings.repair &= !node.exact;
         self.mend_node(id, node, value, trail);
-        self.settings.repair = outer;
+        (self.settings.repair, self.exact) = outer;
+        self.judge.leave();
+    }
+
+    /// Lists a repair. Its path is charged for, or many slips deep down could fill the memory.
+    pub(super) fn record(&mut self, trail: Trail<'_>, kind: RepairKind) {
+        if !self.judge.is_spent() {
+            self.report.repair(trail, kind);
+            let length = self
+                .report
+                .repairs
+                .last()
+                .map_or(0, |repair| repair.path().len());
+            self.judge.spend(length.saturating_sub(FREE_PATH));
+        }
     }
 
     fn mend_node(&mut self, id: Id, node: &'a Node, value: &mut Json<'a>, trail: Trail<'_>) {
@@ -71,7 +92,7 @@ impl<'m, 'a> Mender<'m, 'a> {
         let nodes = self.judge.nodes;
         let _ = faults(node, value, &mut |fault| {
             self.report
-                .problem(trail, || words::fault(nodes, id, fault, value));
+                .problem(trail, || words::fault(nodes, id, fault, value, self.exact));
             Continue(())
         });
         if !node.types.meets(Types::of(value)) {
@@ -114,15 +135,15 @@ impl<'m, 'a> Mender<'m, 'a> {
         let nested = rules
             .item(0)
             .is_some_and(|item| self.judge.nodes[item].reach.meets(Types::ARRAY));
-        if self.settings.repair
-            && nested
-            && let Some(wrapped) = self.as_single_item(id, value)
-            && !self.judge.is_valid(id, value)
-        {
+        let may_wrap = self.settings.repair && nested;
+        if may_wrap && self.judge.is_valid(id, value) {
+            return;
+        }
+        if may_wrap && let Some(wrapped) = self.as_single_item(id, value) {
             let by_item = self.trial(value, |mender, copy| mender.mend_items(rules, copy, trail));
             if by_item.is_none_or(|(mended, _)| mended == wrapped) {
                 *value = wrapped;
-                self.report.repair(trail, RepairKind::SingleItem);
+                self.record(trail, RepairKind::SingleItem);
             } else {
                 self.report.problem(trail, || {
                     format!(
@@ -152,6 +173,8 @@ impl<'m, 'a> Mender<'m, 'a> {
             self.respell_keys(rules, members, trail);
             self.drop_placeholders(rules, members, trail);
         }
+        let has_unknown = members.iter().any(|(key, _)| !rules.knows(key));
+        let given = has_unknown.then(|| rules.given(members));
         for (key, value) in members.iter_mut() {
             let here = Trail::Key(&trail, key);
             // Wrapped in a list, a blank would pass for a value.
@@ -176,7 +199,12 @@ impl<'m, 'a> Mender<'m, 'a> {
             });
             if !allowed {
                 self.report
-                    .problem(here, || words::unknown_key(rules, key, trail.is_root()));
+                    .problem(here, || match (rules.respelling(key), &given) {
+                        (Some(declared), Some(given)) if given.contains(declared) => {
+                            format!("repeats \"{declared}\". Give it once, spelt that way.")
+                        }
+                        _ => words::unknown_key(rules, key, trail.is_root()),
+                    });
             }
         }
         for name in rules
@@ -204,7 +232,7 @@ impl<'m, 'a> Mender<'m, 'a> {
                 }
                 let here = Trail::Key(&trail, key);
                 if settings.repair && settings.drop_blanks && is_blank(value) {
-                    self.report.repair(here, RepairKind::Placeholder);
+                    self.record(here, RepairKind::Placeholder);
                     return false;
                 }
                 let when = variant.object.as_ref().map_or("", |rules| &rules.when);
@@ -225,11 +253,7 @@ impl<'m, 'a> Mender<'m, 'a> {
         if rules.others != Others::Closed {
             return refuse_respellings(rules, members, trail, self.report);
         }
-        let mut present: std::collections::HashSet<&str> = rules
-            .names
-            .iter()
-            .filter(|name| member(members, name).is_some())
-            .collect();
+        let mut present = rules.given(members);
         for (key, _) in members {
             // A second spelling of the same key stays as it is, and is refused.
             if let Some(declared) = rules
@@ -237,8 +261,7 @@ impl<'m, 'a> Mender<'m, 'a> {
                 .filter(|declared| present.insert(declared))
             {
                 *key = declared.into();
-                self.report
-                    .repair(Trail::Key(&trail, key), RepairKind::KeySpelling);
+                self.record(Trail::Key(&trail, key), RepairKind::KeySpelling);
             }
         }
     }
@@ -254,17 +277,16 @@ impl<'m, 'a> Mender<'m, 'a> {
             let dropped = placeholder
                 && !rules.required.iter().any(|name| name == key)
                 && rules.property(key).is_some_and(|id| {
-                    !self.judge.nodes[id].exact && !self.judge.is_valid(id, value)
+                    let node = &self.judge.nodes[id];
+                    // Beside a declared "NULL", "null" has two readings.
+                    let names_choice = (node.choices.as_ref().zip(value.as_str()))
+                        .is_some_and(|(choices, text)| choices.strings.find_folded(text).is_some());
+                    !node.exact && !names_choice && !self.judge.is_valid(id, value)
                 });
             if dropped {
-                self.report
-                    .repair(Trail::Key(&trail, key), RepairKind::Placeholder);
+                self.record(Trail::Key(&trail, key), RepairKind::Placeholder);
             }
             !dropped
         });
     }
-}
-
-pub(super) fn is_blank(value: &Json<'_>) -> bool {
-    matches!(value.as_str(), Some("" | "null"))
 }

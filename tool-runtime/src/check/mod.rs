@@ -51,11 +51,23 @@ pub(crate) struct Settings {
 impl Check {
     /// Requires one of `names` to be given, and with `only_one` no more than that.
     pub(crate) fn add_group(&mut self, names: Vec<String>, only_one: bool) {
+        let keeps_null = |name: &&String| {
+            let id = self.nodes[ROOT]
+                .object
+                .as_ref()
+                .and_then(|rules| rules.property(name));
+            id.is_some_and(|id| self.nodes[id].keeps_null)
+        };
+        let nullable = names.iter().filter(keeps_null).cloned().collect();
         self.nodes[ROOT]
             .object
             .get_or_insert_default()
             .groups
-            .push(Group { names, only_one });
+            .push(Group {
+                names,
+                nullable,
+                only_one,
+            });
     }
 
     pub(crate) fn declares(&self, key: &str) -> bool {
@@ -96,11 +108,15 @@ impl Check {
         }
         if report.is_clean() {
             finish::finish(&mut judge, value, settings, report);
+        } else if !report.is_settled() {
+            // The sound parameters still go to their types, so they too must be settled and charged for.
+            finish::finish(&mut judge, value, settings, &mut Report::quiet());
         }
         if judge.is_spent() {
             *report = Report::default();
             report.problem(Trail::Root, || {
-                "The arguments nest too many alternatives to be checked. Send a smaller, flatter value.".into()
+                "The arguments are too intricate to be checked. Send a smaller, flatter value."
+                    .into()
             });
         }
     }

@@ -86,8 +86,12 @@ pub(super) struct Node {
     pub(super) reach: Types,
     /// An `Option`: null is not declared, but the Rust type takes it.
     pub(super) takes_null: bool,
+    /// As a parameter, its null is a value and not a way to omit it: an `Option<Option<T>>`.
+    pub(super) keeps_null: bool,
     pub(super) exact: bool,
     pub(super) format: Option<String>,
+    /// A Rust type with a known `format`, whose parser would refuse a blank.
+    pub(super) refuses_blank: bool,
     pub(super) choices: Option<Box<Choices>>,
     pub(super) number: Option<Box<NumberRules>>,
     pub(super) string: Option<Box<StringRules>>,
@@ -213,6 +217,20 @@ impl ObjectRules {
             }
     }
 
+    /// The declared keys that are among `members`.
+    pub(super) fn given(&self, members: &Members<'_>) -> HashSet<&str> {
+        let found = members.iter().filter_map(|(key, _)| self.names.find(key));
+        found.map(|index| self.names.get(index)).collect()
+    }
+
+    /// Whether the keys alone let `members` through.
+    pub(super) fn takes_keys(&self, members: &Members<'_>) -> bool {
+        self.required
+            .iter()
+            .all(|name| member(members, name).is_some())
+            && (self.others != Others::Closed || members.iter().all(|(key, _)| self.knows(key)))
+    }
+
     /// The declared key that an undeclared `key` is another spelling of.
     pub(super) fn respelling(&self, key: &str) -> Option<&str> {
         let index = self.names.find_folded(key).filter(|_| !self.knows(key))?;
@@ -224,14 +242,17 @@ impl ObjectRules {
 #[derive(Debug)]
 pub(super) struct Group {
     pub(super) names: Vec<String>,
+    /// Those of `names` whose null counts as given.
+    pub(super) nullable: Vec<String>,
     pub(super) only_one: bool,
 }
 
 impl Group {
     pub(super) fn given<'g>(&'g self, members: &Members<'_>) -> impl Iterator<Item = &'g String> {
-        self.names
-            .iter()
-            .filter(|name| member(members, name).is_some_and(|value| !value.is_null()))
+        self.names.iter().filter(|name| {
+            member(members, name)
+                .is_some_and(|value| !value.is_null() || self.nullable.contains(name))
+        })
     }
 
     pub(super) fn holds(&self, members: &Members<'_>) -> bool {

@@ -1,7 +1,7 @@
 //! Other readings of a value that has the wrong type or spelling.
 
-use super::fault::is_chosen;
-use super::mend::{Mender, is_blank};
+use super::fault::{is_blank, is_chosen};
+use super::mend::Mender;
 use super::names::fold;
 use super::node::{Id, Node, Others, Types};
 use super::{Check, ROOT, RepairKind, Report, Settings, link};
@@ -16,7 +16,7 @@ impl<'a> Mender<'_, 'a> {
         }
         let mut readings = Vec::new();
         readings.extend(scalar_reading(node, value));
-        let depth = self.settings.max_depth.saturating_sub(trail.steps().len());
+        let depth = self.settings.max_depth.saturating_sub(trail.depth());
         let text = value.as_str().map(str::trim);
         let wanted = node.types.meets(Types::ARRAY | Types::OBJECT);
         let encoded = text.filter(|text| wanted && text.starts_with(['[', '{']));
@@ -54,7 +54,7 @@ impl<'a> Mender<'_, 'a> {
         }
         if let (Some((reading, kind)), true) = (readings.pop(), readings.is_empty()) {
             *value = reading;
-            self.report.repair(trail, kind);
+            self.record(trail, kind);
         }
     }
 
@@ -96,10 +96,14 @@ fn scalar_reading<'a>(node: &'a Node, value: &Json<'a>) -> Option<(Json<'a>, Rep
             }
         }
         // Not `1.10`, whose last zero may have been lost on the way.
-        Json::Number(Number::Int(integer)) if node.types.meets(Types::STRING) => Some((
-            Json::String(integer.to_string().into()),
-            RepairKind::Unquoted,
-        )),
+        Json::Number(integer @ (Number::Int(_) | Number::Wide(_)))
+            if node.types.meets(Types::STRING) =>
+        {
+            Some((
+                Json::String(integer.to_string().into()),
+                RepairKind::Unquoted,
+            ))
+        }
         _ => None,
     }
 }

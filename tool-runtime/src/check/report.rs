@@ -103,12 +103,16 @@ impl Report {
         self.found == 0
     }
 
+    pub(super) fn is_quiet(&self) -> bool {
+        self.quiet
+    }
+
     pub(super) fn found(&self) -> usize {
         self.found
     }
 
     /// Whether nothing more can be learnt by going on.
-    pub(super) fn is_settled(&self) -> bool {
+    pub(crate) fn is_settled(&self) -> bool {
         self.found > if self.quiet { 0 } else { MAX_PROBLEMS }
     }
 
@@ -139,8 +143,12 @@ impl Report {
 
     /// Whether a problem was found in `parameter` or in the whole, or may have been left unlisted.
     pub(crate) fn touches(&self, parameter: &str) -> bool {
+        if self.is_clean() {
+            return false;
+        }
+        let parameter = Trail::Key(&Trail::Root, parameter).text();
         let within = |path: &str| {
-            path.strip_prefix(parameter)
+            path.strip_prefix(&parameter)
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
         };
         self.is_settled()

@@ -16,7 +16,7 @@ impl<'a> Mender<'_, 'a> {
             }
             return;
         }
-        let possible: Vec<Id> = union
+        let mut possible: Vec<Id> = union
             .branches
             .iter()
             .copied()
@@ -35,6 +35,12 @@ impl<'a> Mender<'_, 'a> {
                     show(value)
                 )
             });
+        }
+        if let Json::Object(_) = value {
+            possible.retain(|id| self.may_take_object(*id, value));
+            if let [only] = possible[..] {
+                return self.mend(only, value, trail);
+            }
         }
         let mut readings: Vec<(Json<'a>, _)> = Vec::new();
         for id in &possible {
@@ -55,7 +61,8 @@ impl<'a> Mender<'_, 'a> {
                 *value = reading;
                 self.report.repairs.extend(report.repairs);
             }
-            (None, _, Some(id)) => self.mend(id, value, trail),
+            // Within a trial, going over the branch again for its words would double at each level.
+            (None, _, Some(id)) if !self.report.is_quiet() => self.mend(id, value, trail),
             _ => {
                 let nodes = self.judge.nodes;
                 self.report
@@ -111,6 +118,19 @@ impl<'a> Mender<'_, 'a> {
             }
             _ => true,
         }
+    }
+
+    /// A branch that is no object takes one only as a list's single item, as it stands.
+    fn may_take_object(&mut self, id: Id, value: &mut Json<'a>) -> bool {
+        if self.judge.nodes[id].reach.meets(Types::OBJECT) {
+            return true;
+        }
+        let list = Json::Array(vec![std::mem::take(value)]);
+        let valid = self.settings.repair && self.judge.is_valid(id, &list);
+        if let Json::Array(mut items) = list {
+            *value = items.swap_remove(0);
+        }
+        valid
     }
 
     fn shared_keys(&self, id: Id, members: &Members<'a>) -> usize {

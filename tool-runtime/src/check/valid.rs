@@ -7,11 +7,16 @@ use super::fault::faults;
 use super::node::{Id, Node, ObjectRules, Others, Types, Union};
 use crate::json::{Json, Members, member};
 
+/// How many nodes may be open at once. References and unions add several to each level of a value,
+/// so the limit on nesting alone does not protect the stack.
+const MAX_OPEN: usize = 700;
+
 /// Judges values against one schema, within one budget for the whole call. Nested unions can ask
 /// for work that doubles at each level; the budget keeps it linear in the input.
 pub(super) struct Judge<'c> {
     pub(super) nodes: &'c [Node],
     budget: usize,
+    open: usize,
 }
 
 impl<'c> Judge<'c> {
@@ -19,6 +24,7 @@ impl<'c> Judge<'c> {
         Self {
             nodes: &check.nodes,
             budget,
+            open: 0,
         }
     }
 
@@ -33,6 +39,21 @@ impl<'c> Judge<'c> {
         !self.is_spent()
     }
 
+    /// As [`spend`](Self::spend), on going into a node. If true, [`leave`](Self::leave) must follow.
+    pub(super) fn enter(&mut self, steps: usize) -> bool {
+        let entered = self.spend(if self.open < MAX_OPEN {
+            steps
+        } else {
+            usize::MAX
+        });
+        self.open += usize::from(entered);
+        entered
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.open -= 1;
+    }
+
     pub(super) fn is_valid(&mut self, id: Id, value: &Json<'_>) -> bool {
         let node = &self.nodes[id];
         if node.takes_null && value.is_null() {
@@ -42,12 +63,16 @@ impl<'c> Judge<'c> {
             self.spend(1);
             return false;
         }
-        self.spend(cost(node, value))
-            && faults(node, value, &mut |_| Break(())).is_continue()
+        if !self.enter(cost(node, value)) {
+            return false;
+        }
+        let valid = faults(node, value, &mut |_| Break(())).is_continue()
             && self.has_valid_contents(node, value)
             && node.all_of.iter().all(|id| self.is_valid(*id, value))
             && node.unions.iter().all(|union| self.fits(union, value))
-            && node.not.is_none_or(|id| !self.is_valid(id, value))
+            && node.not.is_none_or(|id| !self.is_valid(id, value));
+        self.leave();
+        valid
     }
 
     fn has_valid_contents(&mut self, node: &Node, value: &Json<'_>) -> bool {

@@ -15,7 +15,7 @@ pub(super) fn walk<'a>(
     visit: &mut impl FnMut(&'a Node, &mut Json<'a>, Trail<'_>),
 ) {
     let node = &judge.nodes[id];
-    if value.is_null() || !judge.spend(times) {
+    if value.is_null() || !judge.enter(times) {
         return;
     }
     match (&mut *value, node) {
@@ -64,6 +64,7 @@ pub(super) fn walk<'a>(
         }
     }
     visit(node, value, trail);
+    judge.leave();
 }
 
 fn branch(judge: &mut Judge<'_>, union: &Union, value: &Json<'_>) -> Option<Id> {
@@ -76,6 +77,11 @@ fn branch(judge: &mut Judge<'_>, union: &Union, value: &Json<'_>) -> Option<Id> 
         .iter()
         .copied()
         .filter(|id| nodes[*id].reach.meets(Types::of(value)))
+        // By keys first: a full test at each level would go over a deep value once for each.
+        .filter(|id| match (value, object_rules(nodes, *id)) {
+            (Json::Object(members), Some(rules)) => rules.takes_keys(members),
+            _ => true,
+        })
         .peekable();
     // The value is known to fit, so the last possible branch needs no test.
     while let Some(id) = possible.next() {

@@ -1,6 +1,7 @@
 //! The sentences of a refusal: what was sent, what is allowed, and the nearest valid thing.
 
 use super::fault::Fault;
+use super::names::fold;
 use super::node::{Count, Group, Id, Node, NumberRules, ObjectRules, Others, Types, Union};
 use crate::json::{Json, Members};
 use crate::text::{count, either, list, nearest, show};
@@ -30,7 +31,13 @@ pub(crate) fn format_example(format: &str) -> Option<(&'static str, &'static str
     })
 }
 
-pub(super) fn fault(nodes: &[Node], id: Id, fault: Fault<'_>, value: &Json<'_>) -> String {
+pub(super) fn fault(
+    nodes: &[Node],
+    id: Id,
+    fault: Fault<'_>,
+    value: &Json<'_>,
+    exact: bool,
+) -> String {
     let sent = show(value);
     let unit = match value {
         Json::String(_) => "character",
@@ -40,6 +47,13 @@ pub(super) fn fault(nodes: &[Node], id: Id, fault: Fault<'_>, value: &Json<'_>) 
     match fault {
         Fault::Kind if nodes[id].types == Types::NONE => {
             format!("{sent} is not allowed: nothing may stand here. Omit it.")
+        }
+        // A suggestion here would lead the model into the very guess that we would not make.
+        Fault::Kind if respelt_choices(&nodes[id], value) > usize::from(!exact) => {
+            format!(
+                "{sent} is not {}. Letter case and separators change the meaning here.",
+                expected(nodes, id)
+            )
         }
         Fault::Kind => {
             let names = nodes[id]
@@ -69,6 +83,18 @@ pub(super) fn fault(nodes: &[Node], id: Id, fault: Fault<'_>, value: &Json<'_>) 
             format!("items [{first}] and [{again}] are equal. Give each item once.")
         }
     }
+}
+
+/// How many of the node's choices `value` is another spelling of.
+fn respelt_choices(node: &Node, value: &Json<'_>) -> usize {
+    let (Some(choices), Some(sent)) = (&node.choices, value.as_str().map(fold)) else {
+        return 0;
+    };
+    choices
+        .strings
+        .iter()
+        .filter(|name| fold(name) == sent)
+        .count()
 }
 
 /// How to write the type, for a value that looks like an attempt at it.

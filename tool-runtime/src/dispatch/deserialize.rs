@@ -1,16 +1,32 @@
 //! Asks each parameter's Rust type whether it takes its value, and words its refusal.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use crate::check::{Report, format_example};
 use crate::future::caught;
 use crate::json::{Json, Path, ReadError, Reason, Step, Trail};
 use crate::registry::Entry;
-use crate::text::{list, show, tame};
+use crate::text::{list, quote, show, tame};
 use crate::tool::handler::Slot;
 
 /// The most characters shown of what a type's own parser says.
 const PARSER_WORDS: usize = 160;
+
+/// How uuid, chrono and `std::net` start to say that a string lacks its form. Any other words may
+/// state a further rule, such as that a date must be in the future, and are shown.
+const MALFORMED: &[&str] = &[
+    "UUID parsing failed",
+    "input contains invalid",
+    "input is ",
+    "premature end",
+    "trailing input",
+    "invalid IP",
+];
+
+/// Larger arguments are read for their first bad string only, since each search copies them.
+const MAX_SWAPPED_WEIGHT: usize = 20_000;
 
 /// The one value that everybody sees, once the types have agreed to it.
 pub(super) fn to_value(entry: &Entry, arguments: &Json<'_>) -> Result<Value, Report> {
@@ -22,7 +38,7 @@ pub(super) fn to_value(entry: &Entry, arguments: &Json<'_>) -> Result<Value, Rep
     arguments.to_value().map_err(|error| {
         report.problem_at(
             || Path(error.path()).to_string(),
-            || explain(&error, arguments.at(error.path()), None),
+            || explain(&error, shown(arguments, error.path()), None),
         );
         report
     })
@@ -48,36 +64,48 @@ pub(super) fn verify(entry: &Entry, arguments: &Json<'_>, report: &mut Report) {
         } else {
             slot.keys.iter().any(|key| report.touches(key))
         };
-        let Some(error) = (!flawed).then(|| read(slot, arguments)).flatten() else {
-            continue;
-        };
-        let mut path: Vec<Step<'static>> = slot
-            .name()
-            .map(Step::key)
-            .into_iter()
-            .chain(error.path().iter().cloned())
-            .collect();
-        let format = find_format(entry, slot, arguments, &mut path);
-        let mut value = arguments.at(&path);
-        // A map's key was refused, not the value under it.
-        let key = path.last().and_then(|step| {
-            if let Step::Key(key) = step {
-                Some(Json::String(key.clone()))
-            } else {
-                None
-            }
-        });
-        if matches!(
-            error.reason(),
-            Reason::IntegerKey | Reason::UnknownVariant(_)
-        ) && value.is_some_and(|value| value.as_str().is_none())
-        {
-            value = key.as_ref();
+        if !flawed {
+            verify_slot(entry, slot, arguments, report);
         }
-        report.problem_at(
-            || Path(&path).to_string(),
-            || explain(&error, value, format),
-        );
+    }
+}
+
+fn verify_slot<'a>(entry: &'a Entry, slot: &Slot, arguments: &Json<'a>, report: &mut Report) {
+    let mut arguments = Cow::Borrowed(arguments);
+    while let Some(error) = read(slot, &arguments) {
+        // What fails after a swap may be our doing, unless it is another malformed string.
+        let swapped = matches!(arguments, Cow::Owned(_));
+        let name = slot.name().map(Step::key).into_iter();
+        let mut path: Vec<_> = name.chain(error.path().iter().cloned()).collect();
+        let (sent, format) = match error.refused_key() {
+            Some(key) => (format!("the key {}", quote(key)), None),
+            None => {
+                let format = find_format(entry, slot, &arguments, &mut path);
+                (shown(&arguments, &path), format)
+            }
+        };
+        let form = format.and_then(format_example);
+        let malformed = form.filter(|_| is_only_malformed(&error));
+        if malformed.is_some() || !swapped {
+            report.problem_at(|| Path(&path).to_string(), || explain(&error, sent, form));
+        }
+        // serde stops at the first bad string. With a good one in its place, the next one shows.
+        let go_on = !report.is_settled() && arguments.weight() <= MAX_SWAPPED_WEIGHT;
+        let Some((_, example)) = malformed.filter(|_| go_on) else {
+            return;
+        };
+        match arguments.to_mut().at_mut(&path) {
+            Some(bad) if bad.as_str() != Some(example) => *bad = Json::String(example.into()),
+            _ => return,
+        }
+    }
+}
+
+/// Whether the parser says no more than that the string lacks its form.
+fn is_only_malformed(error: &ReadError) -> bool {
+    match error.reason() {
+        Reason::Custom(words) => MALFORMED.iter().any(|start| words.starts_with(start)),
+        _ => true,
     }
 }
 
@@ -122,8 +150,8 @@ fn find_format<'a>(
             });
         (copy, count, at_first)
     };
-    let fails_here =
-        |copy: &Json<'_>| read(slot, copy).is_some_and(|error| path.ends_with(error.path()));
+    let within = &path[usize::from(slot.name().is_some())..];
+    let fails_here = |copy: &Json<'_>| read(slot, copy).is_some_and(|error| error.path() == within);
     let (all_good, count, mut found) = swapped_from(0);
     if count == 0 || fails_here(&all_good) {
         return None;
@@ -141,10 +169,18 @@ fn find_format<'a>(
     Some(format)
 }
 
-fn explain(error: &ReadError, value: Option<&Json<'_>>, format: Option<&str>) -> String {
-    let sent = value.map_or("the value".to_owned(), show);
-    if let Some((what, example)) = format.and_then(format_example) {
-        return format!("{sent} is not {what}, such as \"{example}\".");
+fn shown(arguments: &Json<'_>, path: &[Step<'_>]) -> String {
+    arguments.at(path).map_or("the value".to_owned(), show)
+}
+
+fn explain(error: &ReadError, sent: String, form: Option<(&str, &str)>) -> String {
+    if let Some((what, example)) = form {
+        let form = format!("{what}, such as \"{example}\"");
+        return if is_only_malformed(error) {
+            format!("{sent} is not {form}.")
+        } else {
+            format!("{} Give {form}.", explain(error, sent, None))
+        };
     }
     match error.reason() {
         Reason::Custom(words) => format!(
@@ -157,7 +193,7 @@ fn explain(error: &ReadError, value: Option<&Json<'_>>, format: Option<&str>) ->
             format!("{sent} cannot be passed on exactly. Give a smaller integer, in plain digits.")
         }
         Reason::IntegerKey => {
-            "this key must be an integer within range, in plain digits with no leading zero.".into()
+            format!("{sent} must be an integer within range, in plain digits with no leading zero.")
         }
         Reason::Other => {
             format!("{sent} was not accepted. Give it in the form that its description asks for.")

@@ -48,6 +48,9 @@ fn from_text<'a>(
         report.repair(Trail::Root, RepairKind::CodeFence);
         text = inner;
     }
+    if options.repair && text.starts_with("```") && text.matches("```").count() == 1 {
+        return Err(explain(Malformed::CutOff, text, options));
+    }
     if text.is_empty() {
         return Ok(Json::Null);
     }
@@ -89,7 +92,7 @@ fn into_object<'a>(
     options: &Options,
     report: &mut Report,
 ) -> Result<Json<'a>, String> {
-    for _ in 0..=MAX_ENCODINGS {
+    for decoded in 0..=MAX_ENCODINGS {
         value = match value {
             Json::Object(_) => return Ok(value),
             Json::Null if options.repair => {
@@ -98,6 +101,7 @@ fn into_object<'a>(
             }
             Json::String(text)
                 if options.repair
+                    && decoded < MAX_ENCODINGS
                     && (text.trim().is_empty()
                         || text.trim_start().starts_with(['{', '"', '`'])) =>
             {
@@ -127,6 +131,9 @@ fn explain(why: Malformed, text: &str, options: &Options) -> String {
         Malformed::DuplicateKey(key) => format!("The key {} is given twice. Give it once.", quote(&key)),
         Malformed::ReservedKey => "A key starts with a prefix that is reserved. Use a key that does not start with \"$\".".into(),
         Malformed::NumberTooLarge => "A number in the arguments is too large to be read. Send a smaller one.".into(),
+        Malformed::Syntax { at: 0, .. } => {
+            format!("The arguments must be one JSON object, with nothing around it; you sent {}.", quote(text))
+        }
         Malformed::Syntax { at, expected } => {
             format!("The arguments are not valid JSON at {}: expected {expected}.", quote(text.get(at..).unwrap_or_default()))
         }

@@ -29,7 +29,7 @@ impl Hash for Json<'_> {
             Self::Number(number) => {
                 // Both parts: large integers share a float, and fractions share an integer.
                 let float = number.as_f64() + 0.0;
-                (float.to_bits(), number.exact().unwrap_or(float as i128)).hash(state);
+                (float.to_bits(), number.digits()).hash(state);
             }
             Self::String(text) => text.hash(state),
             Self::Array(items) => items.hash(state),

@@ -14,6 +14,8 @@ pub(crate) enum Number {
     Whole(i128),
     /// Has a fraction, or has been rounded already. Always finite.
     Float(f64),
+    /// Written as an integer that only a `u128` holds.
+    Wide(u128),
     /// Written as an integer, but too long for 128 bits.
     Huge(f64),
 }
@@ -50,6 +52,7 @@ impl Number {
         let number = if end == integer_end && text != "-0" {
             text.parse()
                 .map(Self::Int)
+                .or_else(|_| text.parse().map(Self::Wide))
                 .ok()
                 .or_else(|| finite().map(Self::Huge))
         } else {
@@ -87,9 +90,17 @@ impl Number {
     pub(crate) fn to_json(self) -> Option<serde_json::Number> {
         match self {
             Self::Int(integer) => serde_json::Number::from_i128(integer),
+            Self::Wide(integer) => serde_json::Number::from_u128(integer),
+            Self::Whole(integer) if self.would_round() => serde_json::Number::from_i128(integer),
             Self::Huge(_) => None,
             _ => serde_json::Number::from_f64(self.as_f64()),
         }
+    }
+
+    /// Whether this is written like a float, but only a 64-bit integer holds it.
+    pub(super) fn would_round(self) -> bool {
+        let fits = i128::from(i64::MIN)..=i128::from(u64::MAX);
+        matches!(self, Self::Whole(integer) if fits.contains(&integer) && integer as f64 as i128 != integer)
     }
 
     pub(crate) fn exact(self) -> Option<i128> {
@@ -102,6 +113,7 @@ impl Number {
     pub(crate) fn as_f64(self) -> f64 {
         match self {
             Self::Int(integer) | Self::Whole(integer) => integer as f64,
+            Self::Wide(integer) => integer as f64,
             Self::Float(float) | Self::Huge(float) => float,
         }
     }
@@ -117,8 +129,16 @@ impl Number {
             .as_f64()
             .partial_cmp(&other.as_f64())
             .unwrap_or(Ordering::Equal);
-        let digits = |number: Self| number.exact().unwrap_or_else(|| number.as_f64() as i128);
-        rounded.then_with(|| digits(self).cmp(&digits(other)))
+        rounded.then_with(|| self.digits().cmp(&other.digits()))
+    }
+
+    /// The integer part as both 128-bit types hold it, which together keep order.
+    pub(super) fn digits(self) -> (i128, u128) {
+        match self {
+            Self::Int(integer) | Self::Whole(integer) => (integer, integer.max(0).unsigned_abs()),
+            Self::Wide(integer) => (i128::MAX, integer),
+            Self::Float(float) | Self::Huge(float) => (float as i128, float as u128),
+        }
     }
 
     /// Decided on decimal digits, since 0.0075 / 0.0001 is not 75 in binary.
@@ -142,6 +162,9 @@ impl Number {
     fn decimal(self) -> (u128, i32) {
         if let Some(integer) = self.exact() {
             return (integer.unsigned_abs(), 0);
+        }
+        if let Self::Wide(integer) = self {
+            return (integer, 0);
         }
         let text = format!("{:e}", self.as_f64().abs());
         let (mantissa, power) = text.split_once('e').unwrap_or((&text, "0"));
@@ -186,6 +209,7 @@ impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Int(integer) => write!(f, "{integer}"),
+            Self::Wide(integer) => write!(f, "{integer}"),
             _ => write!(f, "{:?}", self.as_f64()),
         }
     }

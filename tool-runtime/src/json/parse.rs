@@ -116,6 +116,11 @@ impl<'a> Parser<'a> {
 
     fn number(&mut self) -> Result<Number, Malformed> {
         match Number::scan(&self.text[self.at..]) {
+            Ok((_, length))
+                if self.text[self.at + length..].starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                Err(self.expected("a number with no leading zero"))
+            }
             Ok((number, length)) => {
                 self.at += length;
                 number.ok_or(Malformed::NumberTooLarge)
@@ -129,10 +134,17 @@ impl<'a> Parser<'a> {
 
     /// Steps over what follows an item, and says whether another item comes.
     fn more(&mut self, close: u8, expected: &'static str) -> Result<bool, Malformed> {
+        let end = self.at;
         if self.eat(close) {
             Ok(false)
         } else if !self.eat(b',') {
-            Err(self.expected(expected))
+            // Text hard against a closing quote is most often the rest of the string.
+            let in_string = self.at == end && self.text[..end].ends_with('"');
+            Err(self.expected(if in_string {
+                "a comma or a closing bracket; inside a string, write a quote as \\\""
+            } else {
+                expected
+            }))
         } else if self.peek() != Some(close) {
             Ok(true)
         } else if self.forgive {

@@ -45,6 +45,13 @@ impl<'p> Trail<'p> {
         steps
     }
 
+    pub(crate) fn depth(self) -> usize {
+        match self {
+            Self::Root => 0,
+            Self::Key(parent, _) | Self::Index(parent, _) => 1 + parent.depth(),
+        }
+    }
+
     pub(crate) fn is_root(self) -> bool {
         matches!(self, Self::Root)
     }
@@ -84,6 +91,18 @@ impl<'a> Json<'a> {
             .try_fold(self, |value, step| match (value, step) {
                 (Json::Array(items), Step::Index(index)) => items.get(*index),
                 (_, Step::Key(key)) => value.get(key),
+                _ => None,
+            })
+    }
+
+    pub(crate) fn at_mut(&mut self, path: &[Step<'_>]) -> Option<&mut Json<'a>> {
+        path.iter()
+            .try_fold(self, |value, step| match (value, step) {
+                (Json::Array(items), Step::Index(index)) => items.get_mut(*index),
+                (Json::Object(members), Step::Key(key)) => members
+                    .iter_mut()
+                    .find(|(name, _)| name == key)
+                    .map(|(_, value)| value),
                 _ => None,
             })
     }

@@ -45,6 +45,12 @@ fn visit_integer<'de, V: Visitor<'de>>(integer: i128, visitor: V) -> Read<V::Val
     }
 }
 
+fn visit_wide<'de, V: Visitor<'de>>(integer: u128, visitor: V) -> Read<V::Value> {
+    visitor
+        .visit_u128(integer)
+        .map_err(|_: ReadError| Reason::Inexact.into())
+}
+
 macro_rules! integers {
     ($body:ident) => {
         integers!($body: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128
@@ -62,6 +68,7 @@ fn integer_value<'de, V: Visitor<'de>>(reader: Reader<'de>, visitor: V) -> Read<
         Json::Number(Number::Int(integer) | Number::Whole(integer)) => {
             visit_integer(*integer, visitor)
         }
+        Json::Number(Number::Wide(integer)) => visit_wide(*integer, visitor),
         Json::Number(_) => Err(Reason::Inexact.into()),
         _ => Err(Reason::Other.into()),
     }
@@ -75,6 +82,8 @@ impl<'de> Deserializer<'de> for Reader<'de> {
             Json::Null => visitor.visit_unit(),
             Json::Bool(value) => visitor.visit_bool(*value),
             Json::Number(Number::Int(integer)) => visit_integer(*integer, visitor),
+            Json::Number(Number::Wide(integer)) => visit_wide(*integer, visitor),
+            Json::Number(number) if number.would_round() => integer_value(self, visitor),
             Json::Number(Number::Huge(_)) => Err(Reason::Inexact.into()),
             Json::Number(number) => visitor.visit_f64(number.as_f64()),
             Json::String(text) => visitor.visit_borrowed_str(text),
@@ -172,7 +181,7 @@ impl<'de> MapAccess<'de> for Entries<'de> {
         };
         match seed.deserialize(Key(key)) {
             Ok(key) => Ok(Some(key)),
-            Err(error) => Err(error.under(Step::key(key))),
+            Err(error) => Err(error.of_key(key)),
         }
     }
 
@@ -189,12 +198,12 @@ struct Key<'de>(&'de str);
 
 /// Only the plain spelling is taken: "01" beside "1" would lose one of the two entries.
 fn integer_key<'de, V: Visitor<'de>>(key: Key<'de>, visitor: V) -> Read<V::Value> {
-    match Number::parse(key.0) {
-        Some(Number::Int(integer)) => {
-            visit_integer(integer, visitor).map_err(|_| Reason::IntegerKey.into())
-        }
-        _ => Err(Reason::IntegerKey.into()),
-    }
+    let visited = match Number::parse(key.0) {
+        Some(Number::Int(integer)) => visit_integer(integer, visitor).ok(),
+        Some(Number::Wide(integer)) => visit_wide(integer, visitor).ok(),
+        _ => None,
+    };
+    visited.ok_or_else(|| Reason::IntegerKey.into())
 }
 
 impl<'de> Deserializer<'de> for Key<'de> {

@@ -7,7 +7,14 @@ use serde::de::{self, Expected, Unexpected};
 use super::Step;
 
 #[derive(Debug)]
-pub(crate) struct ReadError(Box<(Reason, Vec<Step<'static>>)>);
+pub(crate) struct ReadError(Box<Parts>);
+
+#[derive(Debug)]
+struct Parts {
+    reason: Reason,
+    path: Vec<Step<'static>>,
+    in_key: bool,
+}
 
 #[derive(Debug)]
 pub(crate) enum Reason {
@@ -25,22 +32,39 @@ pub(crate) enum Reason {
 
 impl ReadError {
     pub(crate) fn reason(&self) -> &Reason {
-        &self.0.0
+        &self.0.reason
     }
 
     pub(crate) fn path(&self) -> &[Step<'static>] {
-        &self.0.1
+        &self.0.path
     }
 
     pub(crate) fn under(mut self, step: Step<'static>) -> Self {
-        self.0.1.insert(0, step);
+        self.0.path.insert(0, step);
         self
+    }
+
+    /// A map's key was refused, not the value under it.
+    pub(super) fn of_key(mut self, key: &str) -> Self {
+        self.0.in_key = true;
+        self.under(Step::key(key))
+    }
+
+    pub(crate) fn refused_key(&self) -> Option<&str> {
+        match self.path().last() {
+            Some(Step::Key(key)) if self.0.in_key => Some(key),
+            _ => None,
+        }
     }
 }
 
 impl From<Reason> for ReadError {
     fn from(reason: Reason) -> Self {
-        Self(Box::new((reason, Vec::new())))
+        Self(Box::new(Parts {
+            reason,
+            path: Vec::new(),
+            in_key: false,
+        }))
     }
 }
 
@@ -65,6 +89,12 @@ impl de::Error for ReadError {
             "can only flatten",
             "invalid type",
             "invalid value",
+            "invalid length",
+            "unknown variant",
+            "unknown field",
+            "missing field",
+            "duplicate field",
+            "overflow deserializing",
         ];
         if from_serde.iter().any(|start| message.starts_with(start)) || message.contains("::") {
             Reason::Other.into()

@@ -1,0 +1,19 @@
+//! A call's way from the model's text to the function, and back.
+
+mod bad_calls;
+mod batches;
+mod build;
+mod data;
+mod groups;
+mod limits;
+mod numbers;
+mod parsers;
+mod properties;
+mod repairs;
+mod running;
+mod spans;
+mod support;
+mod text;
+mod unions;
+mod views;
+mod written;

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::schema::{Keywords, list, shortest, text};
 use super::spec::ParamSpec;
+use crate::check::hidden;
 use crate::json::Number;
 
 pub(super) fn constrain(schema: &mut Keywords, param: &ParamSpec) -> Result<(), String> {
@@ -124,40 +125,56 @@ pub(super) fn choose(
     let schema = root
         .get_mut("properties")
         .and_then(|properties| properties.get_mut(parameter));
-    let mut schema = schema
-        .and_then(Value::as_object_mut)
-        .ok_or("there is no such parameter")?;
-    let is_list = text(schema, "type") == "array";
-    if is_list {
-        schema = schema
-            .entry("items")
-            .or_insert(json!({}))
-            .as_object_mut()
-            .ok_or("its items have no schema")?;
+    let arguments = limit(schema.ok_or("there is no such parameter")?, values)?;
+
+    // A field of a flattened enum is enforced by its variant's rule, not by what is declared.
+    let rules = root
+        .get_mut(hidden::FLAT_ENUMS)
+        .and_then(Value::as_array_mut);
+    let variants = rules.into_iter().flatten();
+    for variant in variants.flat_map(|rule| rule["variants"].as_array_mut().into_iter().flatten()) {
+        if let Some(field) = variant[1]["properties"].get_mut(parameter) {
+            limit(field, values)?;
+        }
     }
+    Ok(arguments)
+}
+
+fn limit(schema: &mut Value, values: &[Value]) -> Result<Vec<Value>, String> {
+    let mut schema = schema.as_object_mut().ok_or("it has no schema")?;
+    let arguments = match text(schema, "type") {
+        "array" => {
+            let takes_one = schema.get("minItems").and_then(Value::as_u64) <= Some(1);
+            schema = (schema.entry("items").or_insert(json!({})).as_object_mut())
+                .ok_or("its items have no schema")?;
+            let lists = values.iter().map(|value| json!([value]));
+            lists.filter(|_| takes_one).collect()
+        }
+        _ => values.to_vec(),
+    };
     if values.is_empty() {
         return Err("there are none, so no call could be valid; leave the tool out instead".into());
     }
-    if let Some(value) = values
-        .iter()
-        .find(|value| schema.contains_key("enum") && !list(schema, "enum").contains(value))
-    {
-        return Err(format!("{value} is not one of the parameter's own values"));
+    for value in values {
+        if schema.contains_key("enum") && !list(schema, "enum").contains(value) {
+            return Err(format!("{value} is not one of the parameter's own values"));
+        }
+        let kind = text(schema, "type");
+        let fits = match kind {
+            "string" => value.is_string(),
+            "integer" | "number" => value.is_number(),
+            "boolean" => value.is_boolean(),
+            _ => true,
+        };
+        if !fits {
+            return Err(format!("{value} is not of type {kind}"));
+        }
     }
-    if let Some(value) = values
-        .iter()
-        .find(|value| is_list && text(schema, "type") == "string" && !value.is_string())
-    {
-        return Err(format!("{value} is not a string"));
+    if schema.get(hidden::ANY) == Some(&true.into()) {
+        schema.retain(|name, _| name != hidden::ANY && name != "anyOf");
     }
     let mut seen = std::collections::HashSet::new();
-    schema.insert(
-        "enum".into(),
-        values
-            .iter()
-            .filter(|value| seen.insert(*value))
-            .cloned()
-            .collect(),
-    );
-    Ok(if is_list { Vec::new() } else { values.to_vec() })
+    let distinct = values.iter().filter(|value| seen.insert(*value));
+    schema.insert("enum".into(), distinct.cloned().collect());
+    Ok(arguments)
 }

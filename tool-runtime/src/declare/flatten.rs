@@ -25,7 +25,16 @@ pub(super) fn lift(
         return Err("an `Option` cannot be flattened; make the fields optional instead".into());
     }
     if is_struct(schema) {
-        return Ok((fields(schema).collect(), None));
+        // An enum of one variant looks like a struct, but its author cannot document the tag.
+        let describe_tag = |mut field: Field| {
+            if only_value(&field.schema.clone().into()).is_some()
+                && !field.schema.contains_key("description")
+            {
+                describe(&mut field.schema, description, text(schema, "description"));
+            }
+            field
+        };
+        return Ok((fields(schema).map(describe_tag).collect(), None));
     }
     let variants: Vec<&Keywords> = branches(schema).collect();
     let value_in = |variant: &Keywords, key: &str| {
@@ -92,7 +101,7 @@ pub(super) fn lift(
         } else {
             lifted.push(Field {
                 schema: merged(&uses, tag, &values),
-                required: false,
+                required: is_always_required(&uses, &values),
                 ..field
             });
             for (index, field) in uses {
@@ -122,22 +131,23 @@ fn fields(object: &Keywords) -> impl Iterator<Item = Field> {
 
 /// What is declared for a field that depends on the variant. The variant's rule does the checking.
 fn merged(uses: &[(usize, Field)], tag: &str, values: &[String]) -> Keywords {
-    let mut forms: Vec<Keywords> = Vec::new();
-    for (_, field) in uses {
+    // Each distinct form of the field, docs included, and the variants that use it.
+    let mut forms: Vec<(Keywords, Vec<String>)> = Vec::new();
+    for (index, field) in uses {
         let mut form = field.schema.clone();
-        form.retain(|name, _| {
-            ![hidden::NULL, hidden::OPTIONAL, "description"].contains(&name.as_str())
-        });
-        if !forms.contains(&form) {
-            forms.push(form);
+        form.retain(|name, _| name != hidden::NULL && name != hidden::OPTIONAL);
+        match forms.iter_mut().find(|(other, _)| *other == form) {
+            Some((_, users)) => users.push(values[*index].clone()),
+            None => forms.push((form, vec![values[*index].clone()])),
         }
     }
     let mut schema = match forms.len() {
-        1 => forms.remove(0),
-        _ => Keywords::from_iter([("anyOf".into(), forms.into_iter().map(Value::from).collect())]),
+        1 => forms.remove(0).0,
+        _ => by_variant(forms, tag),
     };
-    for (_, field) in uses {
-        describe(&mut schema, "", text(&field.schema, "description"));
+    schema.insert(hidden::ANY.into(), false.into());
+    if is_always_required(uses, values) {
+        return schema;
     }
     for (required, lead) in [(true, "Required"), (false, "Optional")] {
         let named: Vec<_> = uses
@@ -156,6 +166,34 @@ fn merged(uses: &[(usize, Field)], tag: &str, values: &[String]) -> Keywords {
     if uses.len() < values.len() {
         describe(&mut schema, "", "Otherwise omit it.");
     }
-    schema.insert(hidden::ANY.into(), false.into());
     schema
+}
+
+fn is_always_required(uses: &[(usize, Field)], values: &[String]) -> bool {
+    uses.len() == values.len() && uses.iter().all(|(_, field)| field.required)
+}
+
+/// One schema for several forms of a field, which says what goes with which variant.
+fn by_variant(mut forms: Vec<(Keywords, Vec<String>)>, tag: &str) -> Keywords {
+    let mut docs = Vec::new();
+    for (form, users) in &mut forms {
+        let when = format!("When {tag} is {}", either(users));
+        docs.push((when, text(form, "description").to_owned()));
+        form.remove("description");
+    }
+    if forms.iter().all(|(form, _)| *form == forms[0].0) {
+        let mut schema = forms.remove(0).0;
+        for (when, own) in docs.iter().filter(|(_, own)| !own.is_empty()) {
+            describe(&mut schema, "", &format!("{when}: {own}"));
+        }
+        return schema;
+    }
+    let branches = forms.into_iter().zip(docs).map(|((mut form, _), docs)| {
+        match docs {
+            (when, own) if own.is_empty() => describe(&mut form, "", &format!("{when}.")),
+            (when, own) => describe(&mut form, "", &format!("{when}: {own}")),
+        }
+        Value::from(form)
+    });
+    Keywords::from_iter([("anyOf".into(), branches.collect())])
 }

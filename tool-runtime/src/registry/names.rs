@@ -85,6 +85,8 @@ impl Names {
                 place.set == own.set,
                 place.prefix == own.prefix,
                 place.name == name,
+                // A tool's own name beats a function's, with a prefix as without.
+                place.name.strip_prefix(&place.prefix) == Some(name),
             )
         };
         let mut found: Vec<usize> = self.declared.get(name).cloned().unwrap_or_default();

@@ -53,6 +53,26 @@ impl Open<'_> {
         self.blocks.push(block);
     }
 
+    /// Mends a paragraph whose colon introduced code that is left out.
+    fn drop_lead_in(&mut self) {
+        self.flush();
+        let Some(Block::Text(text)) = self.blocks.last_mut() else {
+            return;
+        };
+        let Some(lead_in) = text.strip_suffix(':') else {
+            return;
+        };
+        let start = lead_in.rfind(". ").map_or(0, |end| end + 1);
+        let last = lead_in[start..].trim().to_lowercase();
+        *text = match &*last {
+            "example" | "examples" | "for example" | "usage" => lead_in[..start].to_owned(),
+            _ => format!("{lead_in}."),
+        };
+        if text.is_empty() {
+            self.blocks.pop();
+        }
+    }
+
     fn joined(mut self, separator: &str) -> String {
         self.flush();
         self.blocks
@@ -122,7 +142,7 @@ fn close(mut ended: Open<'_>, parent: &mut Open<'_>, source: &str, links: Links<
             let items = ended.blocks.into_iter().map(Block::into_text).collect();
             return parent.push(Block::List { start, items });
         }
-        Some(Tag::CodeBlock(kind)) if is_rust(&kind) => return,
+        Some(Tag::CodeBlock(kind)) if is_rust(&kind) => return parent.drop_lead_in(),
         Some(Tag::CodeBlock(_)) => ended.text.trim_end().to_owned(),
         Some(Tag::HtmlBlock) if source.trim_start().starts_with("<!--") => return,
         Some(Tag::TableCell) => return parent.push(Block::Text(ended.joined(" "))),
@@ -159,7 +179,8 @@ fn unwrap_lines(text: &str) -> String {
     let unspaced = |c: char| matches!(c, '\u{2e80}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ff00}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}');
     let mut joined = String::with_capacity(text.len());
     for line in text.split(WRAP) {
-        if !joined.is_empty() && !(joined.ends_with(unspaced) && line.starts_with(unspaced)) {
+        let runs_on = joined.ends_with(unspaced) && line.starts_with(unspaced);
+        if !joined.is_empty() && !runs_on {
             joined.push(' ');
         }
         joined.push_str(line);

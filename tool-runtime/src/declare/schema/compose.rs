@@ -1,7 +1,7 @@
 //! `#[serde(flatten)]` and tagged newtype variants spread one object over several schemas, and none
 //! of those can be closed by itself. This gathers each whole object in one place.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::plain::{MAX_DEPTH, Plain};
 use super::{Keywords, list};
@@ -23,6 +23,12 @@ impl Plain<'_> {
             return Err("its type flattens itself, which cannot be declared".into());
         }
         let mut own = raw.as_object().cloned().unwrap_or_default();
+        // A flattened unit variant is a key that holds null. schemars forgets that if it has docs.
+        if let Some(Value::String(name)) = own.remove("const") {
+            own.insert("type".into(), "object".into());
+            own.insert("required".into(), json!([name]));
+            own.insert("properties".into(), json!({name: {"type": "null"}}));
+        }
         let mut factors = Vec::new();
         if let Some(Value::String(reference)) = own.remove("$ref") {
             factors.push(self.alternatives(self.definition(&reference)?, depth + 1)?);
@@ -68,6 +74,10 @@ fn merge(mut whole: Keywords, part: &Keywords) -> Keywords {
                     .cloned()
                     .collect();
                 ours.extend(new);
+            }
+            ("description", Some(Value::String(ours)), Value::String(theirs)) if ours != theirs => {
+                let is_long = ours.contains("\n\n") || theirs.contains("\n\n");
+                *ours = format!("{ours}{}{theirs}", if is_long { "\n\n" } else { "\n" });
             }
             (_, None, _) => drop(whole.insert(name.clone(), value.clone())),
             _ => {}

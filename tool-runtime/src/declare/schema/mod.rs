@@ -8,6 +8,7 @@ mod order;
 mod overlap;
 mod plain;
 mod publish;
+mod sample;
 mod union;
 
 use serde_json::{Map, Value};
@@ -73,6 +74,12 @@ pub(super) fn branches(keywords: &Keywords) -> impl Iterator<Item = &Keywords> {
         .filter_map(Value::as_object)
 }
 
+/// The definition that a `$ref` names, unless it is still being written.
+fn target<'k>(keywords: &Keywords, definitions: &'k Keywords) -> Option<&'k Keywords> {
+    let name = text(keywords, "$ref").strip_prefix("#/$defs/")?;
+    definitions.get(name)?.as_object()
+}
+
 /// The one string that a schema allows: the mark of a tag.
 pub(super) fn only_value(schema: &Value) -> Option<&str> {
     match schema.get("enum")?.as_array()?.as_slice() {
@@ -85,13 +92,24 @@ pub(super) fn only_value(schema: &Value) -> Option<&str> {
 pub(super) fn describe(keywords: &mut Keywords, before: &str, after: &str) {
     let mut description = before.to_owned();
     for part in [text(keywords, "description"), after] {
-        if !description.contains(part) {
+        if !says(&description, part) {
             append(&mut description, part);
         }
     }
     if !description.is_empty() {
         keywords.insert("description".into(), description.into());
     }
+}
+
+/// Whether `part` starts a sentence of `description`: `dark_red: Stop.` does not say `red: Stop.`
+fn says(description: &str, part: &str) -> bool {
+    description.match_indices(part).any(|(start, _)| {
+        let (before, after) = (&description[..start], &description[start + part.len()..]);
+        let starts_sentence = before.is_empty()
+            || before.ends_with('\n')
+            || before.ends_with(' ') && !before.trim_end().ends_with(char::is_alphanumeric);
+        starts_sentence && !after.starts_with(char::is_alphanumeric)
+    })
 }
 
 /// Declares a default, in the schema and in words, since several APIs drop the keyword.

@@ -3,9 +3,10 @@
 //! schemars moves documented variants behind the others. serde still knows the order, and tells it
 //! when it refuses an unknown variant, so we send it one at the enum's place.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Keywords, branches, each_child, list, only_value, properties, text};
+use super::sample::sample;
+use super::{Keywords, branches, each_child, is_required, list, only_value, properties, target};
 use crate::check::hidden;
 use crate::declare::spec::Verify;
 use crate::json::{Json, Reason};
@@ -16,13 +17,22 @@ pub(crate) struct Orders(Vec<(Vec<Value>, &'static [&'static str])>);
 
 impl Orders {
     pub(crate) fn learn(&mut self, schema: &Keywords, definitions: &Keywords, verify: Verify) {
-        Search {
-            orders: self,
-            definitions,
-            verify,
-            followed: Vec::new(),
+        // A flattened field is read only after its required neighbours, whose samples may be refused.
+        for with_neighbours in [false, true] {
+            Search {
+                orders: self,
+                definitions,
+                verify,
+                with_neighbours,
+                followed: Vec::new(),
+            }
+            .visit(schema, &|value| value);
         }
-        .visit(schema, &|value| value);
+    }
+
+    fn variants(&self, values: &[Value]) -> Option<&'static [&'static str]> {
+        let found = self.0.iter().find(|(shuffled, _)| shuffled == values);
+        found.map(|(_, variants)| *variants)
     }
 
     pub(crate) fn apply(&self, schema: &mut Value) {
@@ -31,7 +41,7 @@ impl Orders {
         };
         if keywords.contains_key(hidden::SHUFFLED)
             && let Some(Value::Array(values)) = keywords.get_mut("enum")
-            && let Some((_, variants)) = self.0.iter().find(|(shuffled, _)| shuffled == values)
+            && let Some(variants) = self.variants(values)
         {
             values.sort_by_cached_key(|value| variants.iter().position(|variant| value == variant));
         }
@@ -43,63 +53,68 @@ struct Search<'s> {
     orders: &'s mut Orders,
     definitions: &'s Keywords,
     verify: Verify,
-    followed: Vec<String>,
+    with_neighbours: bool,
+    followed: Vec<Value>,
 }
 
+/// Builds the least value of the parameter that holds its argument at some place.
+type Place<'p> = &'p dyn Fn(Value) -> Value;
+
 impl Search<'_> {
-    /// `place` builds the least value of the parameter that holds its argument where `schema` applies.
-    fn visit(&mut self, schema: &Keywords, place: &dyn Fn(Value) -> Value) {
+    fn visit(&mut self, schema: &Keywords, place: Place<'_>) {
+        let values = list(schema, "enum");
         if schema.contains_key(hidden::SHUFFLED)
+            && self.orders.variants(values).is_none()
             && let Some(Err(error)) =
                 Json::constant(&place("\0".into())).map(|value| (self.verify)(&value))
             && let Reason::UnknownVariant(variants) = error.reason()
+            // The refusal may have come from another enum on the way, such as a map's key.
+            && values.iter().all(|value| variants.iter().any(|variant| value == variant))
         {
-            self.orders
-                .0
-                .push((list(schema, "enum").to_vec(), variants));
+            self.orders.0.push((values.to_vec(), variants));
         }
-        let name = text(schema, "$ref")
-            .rsplit('/')
-            .next()
-            .unwrap_or_default()
-            .to_owned();
-        if let Some(Value::Object(target)) = self
-            .definitions
-            .get(&name)
-            .filter(|_| !self.followed.contains(&name))
+        if let Some(target) = target(schema, self.definitions)
+            && !self.followed.contains(&schema["$ref"])
         {
-            self.followed.push(name);
+            self.followed.push(schema["$ref"].clone());
             self.visit(target, place);
         }
         for branch in branches(schema) {
             self.visit(branch, place);
         }
-        let tags: Keywords = properties(schema)
-            .filter_map(|(key, schema)| Some((key.clone(), only_value(schema)?.into())))
-            .collect();
-        let entries = schema
-            .get("additionalProperties")
-            .map(|schema| ("0", schema));
-        for (key, child) in properties(schema)
-            .map(|(key, child)| (key.as_str(), child))
-            .chain(entries)
-        {
-            let Value::Object(child) = child else {
-                continue;
-            };
-            self.visit(child, &|value| {
-                place(
-                    tags.clone()
-                        .into_iter()
-                        .chain([(key.to_owned(), value)])
-                        .collect(),
-                )
-            });
+        self.members(schema, place);
+        self.items(schema, place);
+    }
+
+    fn members(&mut self, schema: &Keywords, place: Place<'_>) {
+        let (definitions, with_neighbours) = (self.definitions, self.with_neighbours);
+        let neighbours = || {
+            properties(schema)
+                .filter(|(key, _)| is_required(schema, key))
+                .filter(|(_, schema)| with_neighbours || only_value(schema).is_some())
+                .map(|(key, schema)| (key.clone(), sample(schema, definitions)))
+        };
+        let patterned = schema.get("patternProperties").and_then(Value::as_object);
+        let entries = (patterned.into_iter().flat_map(Keywords::values))
+            .chain(schema.get("additionalProperties"))
+            .map(|child| ("1", child));
+        let named = properties(schema).map(|(key, child)| (key.as_str(), child));
+        for (key, child) in named.chain(entries) {
+            if let Value::Object(child) = child {
+                self.visit(child, &|value| {
+                    place(neighbours().chain([(key.to_owned(), value)]).collect())
+                });
+            }
         }
-        if let Some(Value::Object(item)) =
-            list(schema, "prefixItems").first().or(schema.get("items"))
-        {
-            self.visit(item, &|value| place(json!([value])));
+    }
+
+    fn items(&mut self, schema: &Keywords, place: Place<'_>) {
+        let (definitions, leading) = (self.definitions, list(schema, "prefixItems"));
+        for (index, item) in leading.iter().chain(schema.get("items")).enumerate() {
+            let earlier = || leading[..index].iter().map(|it| sample(it, definitions));
+            if let Value::Object(item) = item {
+                self.visit(item, &|value| place(earlier().chain([value]).collect()));
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Keywords, branches, list, properties, text};
+use super::{Keywords, branches, list, properties, target, text};
 use crate::check::hidden;
 
 /// How far two recursive types are compared.
@@ -28,11 +28,7 @@ impl<'o> Overlap<'o> {
 
     /// The shapes that `schema` stands for; none for a recursive type that is still being written.
     fn shapes<'k>(&'k self, schema: &'k Keywords, depth: u8) -> Vec<&'k Keywords> {
-        let target = text(schema, "$ref")
-            .rsplit('/')
-            .next()
-            .and_then(|name| self.definitions.get(name));
-        match (target.and_then(Value::as_object), branches(schema).next()) {
+        match (target(schema, self.definitions), branches(schema).next()) {
             (Some(target), _) if depth > 0 => self.shapes(target, depth - 1),
             _ if schema.contains_key("$ref") => Vec::new(),
             (_, Some(_)) => branches(schema)

@@ -31,6 +31,8 @@ pub(crate) struct Plain<'p> {
     /// The plain forms of the recursive types met so far.
     pub(crate) definitions: Keywords,
     recursive: HashMap<String, bool>,
+    /// The name in `definitions` for each of schemars' references.
+    names: HashMap<String, String>,
 }
 
 impl<'p> Plain<'p> {
@@ -42,6 +44,7 @@ impl<'p> Plain<'p> {
             links,
             definitions: Keywords::new(),
             recursive: HashMap::new(),
+            names: HashMap::new(),
         }
     }
 
@@ -213,16 +216,28 @@ impl<'p> Plain<'p> {
         if !self.is_recursive(&reference) {
             return self.schema(definition);
         }
-        let mut all = self.raw["$defs"].as_object().into_iter().flatten();
-        let name = all
-            .find(|(_, other)| std::ptr::eq(*other, definition))
-            .map(|(name, _)| name.clone());
-        if let Some(name) = name.filter(|name| !self.definitions.contains_key(name)) {
+        if !self.names.contains_key(&reference) {
+            let name = self.free_name(definition);
+            self.names.insert(reference.clone(), name.clone());
             self.definitions.insert(name.clone(), Value::Null);
             let plain = self.schema(definition)?;
             self.definitions.insert(name, plain.into());
         }
-        Ok(Keywords::from_iter([("$ref".into(), reference.into())]))
+        let pointer = format!("#/$defs/{}", self.names[&reference]);
+        Ok(Keywords::from_iter([("$ref".into(), pointer.into())]))
+    }
+
+    /// A name that needs no escaping in a `$ref`, since few clients undo it.
+    fn free_name(&self, definition: &Value) -> String {
+        let mut all = self.raw["$defs"].as_object().into_iter().flatten();
+        let own = all.find(|(_, other)| std::ptr::eq(*other, definition));
+        let mut name = own
+            .map_or("Type", |(name, _)| name)
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        while self.definitions.contains_key(&name) {
+            name.push('_');
+        }
+        name
     }
 
     fn is_recursive(&mut self, reference: &str) -> bool {

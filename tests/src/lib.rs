@@ -1,1 +1,10 @@
-//! Tool sets that several test programs share.
+//! Tool sets and helpers that several test programs share.
+
+mod review;
+pub mod zoo;
+
+pub use review::reviewed;
+
+// One item for the README and for each page under docs/, so that their Rust blocks are doctests.
+#[cfg(doctest)]
+include!(concat!(env!("OUT_DIR"), "/pages.rs"));

@@ -1,0 +1,14 @@
+//! What a model is told about a tool, and about its failures.
+
+mod build_errors;
+mod declaration;
+mod descriptions;
+mod error_kinds;
+mod hidden_errors;
+mod links;
+mod readme;
+mod schemas;
+mod sets;
+mod support;
+mod use_instead;
+mod zoo;

@@ -12,7 +12,8 @@ use tool_runtime::{Registry, Tools};
 /// If the registry does not build, a declaration has changed, or a snapshot has lost its tool.
 #[track_caller]
 pub fn reviewed<C>(set: &str, tools: impl Into<Tools<C>>) -> Registry<C> {
-    let registry = Registry::new(tools).unwrap();
+    let builder = Registry::builder().tools(tools).single_user();
+    let registry = builder.build().unwrap();
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let caller = workspace.join(Location::caller().file());
     let folder = caller.with_file_name("snapshots").join(set);

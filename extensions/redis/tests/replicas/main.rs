@@ -1,0 +1,7 @@
+//! The store against a real `redis-server`, shared by real processes. Each test starts a server of
+//! its own on loopback, because several of them stop it.
+
+mod faults;
+mod replica;
+mod server;
+mod sharing;

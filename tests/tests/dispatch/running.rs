@@ -115,7 +115,8 @@ under_both_executors! {
         let outcome = registry.call(&signals, "soak", "{}").await;
         assert_eq!(
             outcome.text(),
-            "TIMEOUT: soak gave no answer within 20 ms.\nTry again; if it keeps failing, tell the user."
+            "TIMEOUT: soak gave no answer within 20 ms.\n\
+             Try again, asking for less if you can; if it keeps failing, tell the user."
         );
         assert!(signals.ended.is_cancelled());
         assert_eq!(registry.call(&signals, "release", "{}").await.text(), "Done.");

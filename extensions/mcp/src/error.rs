@@ -1,0 +1,23 @@
+use std::io;
+use std::net::SocketAddr;
+
+/// Why a server could not start, or had to stop. A failed call is never one: the client is told.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The port is taken, or not ours to take.
+    #[error("cannot listen on {address}")]
+    #[non_exhaustive]
+    Bind {
+        /// What was asked for.
+        address: SocketAddr,
+        /// The system's answer.
+        source: io::Error,
+    },
+    /// The standard streams or the listener failed.
+    #[error("the MCP transport failed")]
+    Io(#[source] io::Error),
+    /// The session on stdio did not open, or broke down.
+    #[error("the MCP session failed")]
+    Session(#[source] Box<dyn std::error::Error + Send + Sync>),
+}

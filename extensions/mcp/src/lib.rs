@@ -1,0 +1,29 @@
+//! Serves a [`Registry`](tool_runtime::Registry) over the Model Context Protocol, on stdio or
+//! streamable HTTP, in revisions 2025-11-25 and 2026-07-28. It runs under tokio.
+//!
+//! ```no_run
+//! use tool_runtime::{Registry, tool, tools};
+//!
+//! /// List the shelves in the library.
+//! #[tool(read_only)]
+//! fn shelves() -> Vec<String> {
+//!     vec!["Poetry".into()]
+//! }
+//!
+//! # async fn run() -> Result<(), Box<dyn std::error::Error>> {
+//! let registry = Registry::new(tools![shelves])?;
+//! tool_mcp::Server::new(registry, ()).serve_stdio().await?;
+//! # Ok(())
+//! # }
+//! ```
+
+mod error;
+mod protocol;
+mod request;
+mod server;
+mod transport;
+
+pub use error::Error;
+pub use request::Request;
+pub use server::Server;
+pub use transport::Listening;

@@ -1,0 +1,140 @@
+//! Puts a held call to the person, through the client. The token is never in any text.
+
+use std::time::SystemTime;
+
+use rmcp::model::{
+    BooleanSchema, CallToolRequestParams, CancelledNotificationParam, ClientResult, ElicitRequest,
+    ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationSchema, InputRequest,
+    InputRequiredResult, PrimitiveSchemaDefinition, ServerRequest,
+};
+use rmcp::service::PeerRequestOptions;
+use tool_runtime::{Decision, Pending, ToolError};
+
+use super::Exchange;
+
+/// The question's key among a result's `inputRequests`.
+const QUESTION: &str = "confirm";
+/// The form's one field. It is required, so a client that accepts forms unseen approves nothing.
+const APPROVE: &str = "approve";
+
+pub(super) fn can_ask(exchange: &Exchange) -> bool {
+    let modes = exchange
+        .client_capabilities()
+        .and_then(|client| client.elicitation);
+    modes.is_some_and(|modes| modes.supports_form())
+}
+
+pub(super) fn cannot_ask(pending: &Pending) -> ToolError {
+    let tool = pending.tool();
+    ToolError::forbidden(format!(
+        "{tool} was not run: it needs the user's approval, and this client cannot ask for it."
+    ))
+    .with_code("confirmation_unavailable")
+    .with_hint(
+        "Do not call it again. Tell the user that it needs a client that supports elicitation.",
+    )
+}
+
+/// Asks from 2026-07-28 on. The token needs no signature: the store binds it to its call and scope.
+pub(super) fn input_required(pending: &Pending) -> InputRequiredResult {
+    let questions = [(
+        QUESTION.to_owned(),
+        InputRequest::Elicitation(question(pending)),
+    )];
+    InputRequiredResult::new(Some(questions.into()), Some(pending.token().to_owned()))
+}
+
+/// The token and the decision in a repeated call. Without both it is a new call, and asks again.
+pub(super) fn answered(request: &CallToolRequestParams) -> Option<(&str, Decision)> {
+    let answer = request.input_responses.as_ref()?.get(QUESTION)?;
+    let decision = decision(&serde_json::from_value(answer.clone()).ok()?)?;
+    Some((request.request_state.as_deref()?, decision))
+}
+
+/// Asks up to 2025-11-25, and waits for as long as the token and the call last.
+pub(super) async fn ask(pending: &Pending, exchange: &Exchange) -> Result<Decision, ToolError> {
+    let patience = pending
+        .expires_at()
+        .duration_since(SystemTime::now())
+        .unwrap_or_default();
+    let request = ServerRequest::ElicitRequest(question(pending));
+    let options = PeerRequestOptions::with_timeout(patience);
+    let asked = exchange
+        .peer
+        .send_cancellable_request(request, options)
+        .await;
+    let asked = asked.map_err(|_| unanswered(pending))?;
+    let id = asked.id.clone();
+    match exchange
+        .ct
+        .run_until_cancelled(asked.await_response())
+        .await
+    {
+        Some(Ok(ClientResult::ElicitResult(answer))) => decision(&answer),
+        Some(_) => None,
+        None => {
+            let withdrawal = CancelledNotificationParam::new(Some(id), None);
+            if let Err(error) = exchange.peer.notify_cancelled(withdrawal).await {
+                tracing::debug!(%error, "a question was not withdrawn");
+            }
+            None
+        }
+    }
+    .ok_or_else(|| unanswered(pending))
+}
+
+fn unanswered(pending: &Pending) -> ToolError {
+    let tool = pending.tool();
+    ToolError::forbidden(format!(
+        "{tool} was not run: it needs the user's approval, and no answer came."
+    ))
+    .with_code("confirmation_unanswered")
+    .with_hint("Tell the user. If they still want it, call it again, and they will be asked anew.")
+}
+
+fn question(pending: &Pending) -> ElicitRequest {
+    let field = PrimitiveSchemaDefinition::Boolean(BooleanSchema::new().title("Approve"));
+    let form = ElicitationSchema::new([(APPROVE.to_owned(), field)].into());
+    let message = format!(
+        "{}\n\n{} {:#}",
+        pending.reason(),
+        pending.tool(),
+        pending.arguments()
+    );
+    ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
+        meta: None,
+        message: visible(&message),
+        requested_schema: form.with_required(vec![APPROVE.to_owned()]),
+    })
+}
+
+/// Spells out the characters with which a model's arguments could hide or reorder what the person reads.
+fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let hides = matches!(
+            character,
+            '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+                | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}'
+        );
+        if hides || (character.is_control() && character != '\n') {
+            shown.extend(character.escape_unicode());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+fn decision(answer: &ElicitResult) -> Option<Decision> {
+    match answer.action {
+        ElicitationAction::Accept => match answer.content.as_ref()?[APPROVE].as_bool()? {
+            true => Some(Decision::Approve),
+            false => Some(Decision::Deny(String::new())),
+        },
+        ElicitationAction::Cancel => {
+            Some(Decision::Deny("none; they dismissed the question.".into()))
+        }
+        _ => Some(Decision::Deny(String::new())),
+    }
+}

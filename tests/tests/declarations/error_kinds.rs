@@ -33,6 +33,7 @@ fn raised(tool: &str, error: ToolError) -> ToolError {
 }
 
 const AGAIN: &str = "Try again; if it keeps failing, tell the user.";
+const LESS: &str = "Try again, asking for less if you can; if it keeps failing, tell the user.";
 const CHECK: &str = "It may have taken effect: check before you call it again.";
 
 #[track_caller]
@@ -70,7 +71,12 @@ fn where_nothing_happened_the_advice_is_the_same_for_any_tool() {
 #[test]
 fn where_the_end_is_unknown_only_a_safe_tool_may_be_repeated() {
     for code in ["timeout", "database_error", "unknown"] {
-        assert_kind("read", code, true, AGAIN);
+        assert_kind(
+            "read",
+            code,
+            true,
+            if code == "timeout" { LESS } else { AGAIN },
+        );
         assert_kind("write", code, false, CHECK);
     }
     let stop = "Do not call it again unless the user asks.";
@@ -89,7 +95,7 @@ fn a_hint_replaces_advice_but_never_a_warning() {
 #[test]
 fn retryable_can_be_overridden_either_way() {
     let safe = raised("write", ToolError::timeout("No.").with_retryable(true));
-    assert_eq!((safe.is_retryable(), &*safe.hint()), (true, AGAIN));
+    assert_eq!((safe.is_retryable(), &*safe.hint()), (true, LESS));
     let gone = raised("read", ToolError::unavailable("No.").with_retryable(false));
     assert!(!gone.is_retryable() && gone.hint().starts_with("Do not repeat"));
 }

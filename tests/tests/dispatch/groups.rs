@@ -82,7 +82,7 @@ fn exactly_one_is_enforced() {
             ),
             (
                 r#"{"id":1,"email":"a"}"#,
-                "id, email: give exactly one of these; you gave id, email.",
+                "id, email: give exactly one of these; you gave id, email. Omit the others: a blank counts as given.",
             ),
         ],
     );

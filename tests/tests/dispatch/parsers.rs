@@ -123,8 +123,10 @@ fn a_parsers_refusal_is_told_beside_the_schemas() {
         &registry(),
         "events",
         &[(
-            r#"{"id":"17","limit":256}"#,
-            &format!("limit: 256 is above the maximum, 255.\nid: \"17\" {UUID}"),
+            r#"{"id":"123e4567e89b12d3a45642661417400-0","limit":256}"#,
+            &format!(
+                "limit: 256 is above the maximum, 255.\nid: \"123e4567e89b12d3a45642661417400-0\" {UUID}"
+            ),
         )],
     );
 }
@@ -208,4 +210,16 @@ fn a_good_date_that_breaks_the_authors_rule_is_not_called_malformed() {
             ),
         ],
     );
+}
+
+#[test]
+fn a_date_that_only_a_lenient_parser_would_take_is_refused() {
+    for date in ["01-02-03", "2030-1-1", "+2030-01-01", " 2030-01-01"] {
+        let arguments = format!(r#"{{"stay":["{date}","2031-01-01"]}}"#);
+        refuses(
+            &registry(),
+            "book",
+            &[(&arguments, &format!(r#"stay[0]: "{date}" {DATE}"#))],
+        );
+    }
 }

@@ -107,9 +107,7 @@ impl Hook<User> for Audit {
             .unwrap()
             .push(outcome.text().lines().next().unwrap().to_owned());
         assert_ne!(call.arguments()["euros"], 13);
-        if !outcome.is_error() {
-            outcome.set_text(outcome.text().replace("ann", "***"));
-        }
+        outcome.redact(|text| text.replace("ann", "***").replace("No.", "Never."));
     }
 }
 
@@ -139,6 +137,20 @@ fn an_after_hook_sees_the_whole_outcome_and_redacts_it_even_on_replay() {
     assert_eq!(
         ticket.json(),
         Some(&json!({"note": "ticket for ***, run 2"}))
+    );
+}
+
+#[test]
+fn redaction_keeps_an_errors_form() {
+    let registry = builder().hook(Audit::default()).build().unwrap();
+    let outcome = User::default().call(
+        &registry,
+        "order_pizza",
+        r#"{"kind": "a", "then": "conflict"}"#,
+    );
+    assert_eq!(
+        outcome.text(),
+        "CONFLICT: Never.\nDo not repeat this call: look at the present state, then decide."
     );
 }
 

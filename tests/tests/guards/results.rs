@@ -193,7 +193,7 @@ fn a_long_page_loses_whole_items_and_says_how_many() {
         call("page_teams", json!({"count": 50})).text(),
         "{\"rows\":[{\"name\":\"Team 1\"},{\"name\":\"Team 2\"},{\"name\":\"Team 3\"}],\"next_cursor\":\"next\"}\n\
          Cut to fit. Missing: the last 47 of 50 items. Ask for less, with fewer `fields`, or a narrower request. \
-         A cursor in this result would skip what is missing."
+         Any cursor to a next page would skip what is missing."
     );
 }
 

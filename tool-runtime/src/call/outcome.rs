@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Call, Host};
 use crate::error::Stage;
+use crate::result::rewrite_strings;
 use crate::{Content, Image, Pending, Repair, ToolError};
 
 /// How a call ended. Every failure that a model can cause is an outcome, never a panic or an `Err`.
@@ -181,21 +182,34 @@ impl Outcome {
         self.call_id.as_deref()
     }
 
-    /// Replaces the result, as a [`Hook`](crate::Hook) that redacts does. It should still fit the output schema.
+    /// Replaces the result. It should still fit the output schema.
     pub fn set_json(&mut self, value: &Value) {
         self.replace(Ok(Body::from_json(value.to_string())));
     }
 
-    /// Replaces the text: of a failure, its message; of a result, all of it, images included.
-    pub fn set_text(&mut self, text: impl Into<String>) {
-        let text = text.into();
-        match &self.ended {
-            Err(error) => self.ended = Err(error.clone().with_message(text)),
-            Ok(Body::Text(_)) => self.ended = Ok(Body::Text(text)),
-            Ok(Body::Json(_)) if serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok() => {
-                self.ended = Ok(Body::Json(text))
+    /// Rewrites every piece of text that the model would read: a text result, each string value (not key) of a
+    /// JSON result, the texts and URIs of an [`Output`](crate::Output), or an error's message, hint
+    /// and suggestions. The shape stays as it is.
+    pub fn redact(&mut self, mut rewrite: impl FnMut(&str) -> String) {
+        let mut apply = |text: &mut String| *text = rewrite(text);
+        match &mut self.ended {
+            Ok(Body::Unit) => {}
+            Ok(Body::Text(text) | Body::Opaque(text)) => apply(text),
+            Ok(Body::Json(text)) => *text = rewrite_strings(text, &mut apply),
+            Ok(Body::Parts(parts)) => parts.iter_mut().for_each(|part| part.rewrite(&mut apply)),
+            Err(error) => {
+                let parts = &mut *error.0;
+                let problems = parts
+                    .problems
+                    .iter_mut()
+                    .map(|problem| &mut problem.message);
+                let texts = parts
+                    .message
+                    .iter_mut()
+                    .chain(&mut parts.hint)
+                    .chain(&mut parts.did_you_mean);
+                texts.chain(problems).for_each(apply);
             }
-            Ok(_) => self.ended = Ok(Body::Opaque(text)),
         }
         self.rewrite(Vec::new());
     }

@@ -9,7 +9,7 @@ use super::node::{
     Tag, Types, Union,
 };
 use super::pattern::Pattern;
-use super::{Check, format_example, link};
+use super::{Check, format_example, link, outline};
 use crate::json::{Json, Number};
 
 /// Keywords that carry what a Rust signature knows to the check. They are never published.
@@ -174,6 +174,9 @@ impl<'s> Compiler<'s> {
             refuses_blank: self.source == Source::Rust
                 && format.and_then(format_example).is_some()
                 && keywords.get("default").is_none_or(|default| default != ""),
+            outline: format
+                .filter(|_| self.source == Source::Rust)
+                .and_then(outline::of_format),
             choices,
             number: self.number_rules(keywords)?,
             string: string_rules(keywords)?,

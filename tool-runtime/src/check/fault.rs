@@ -42,6 +42,10 @@ pub(super) fn faults<'n>(
     if !node.types.meets(Types::of(value))
         || !is_chosen(node, value)
         || (node.refuses_blank && is_blank(value))
+        || node
+            .outline
+            .zip(value.as_str())
+            .is_some_and(|(fits, text)| !text.is_empty() && !fits(text))
     {
         return found(Fault::Kind);
     }

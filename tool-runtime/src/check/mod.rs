@@ -10,6 +10,7 @@ mod link;
 mod mend;
 mod names;
 mod node;
+mod outline;
 mod pattern;
 mod readings;
 mod report;

@@ -92,6 +92,8 @@ pub(super) struct Node {
     pub(super) format: Option<String>,
     /// A Rust type with a known `format`, whose parser would refuse a blank.
     pub(super) refuses_blank: bool,
+    /// What a string of this `format` must look like before its Rust type is asked.
+    pub(super) outline: Option<fn(&str) -> bool>,
     pub(super) choices: Option<Box<Choices>>,
     pub(super) number: Option<Box<NumberRules>>,
     pub(super) string: Option<Box<StringRules>>,

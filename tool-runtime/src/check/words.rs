@@ -166,7 +166,7 @@ pub(super) fn group(group: &Group, members: &Members<'_>) -> String {
     match group.given(members).count() {
         0 => format!("give {how_many} one of these; none was given."),
         _ => format!(
-            "give {how_many} one of these; you gave {}.",
+            "give {how_many} one of these; you gave {}. Omit the others: a blank counts as given.",
             list(group.given(members))
         ),
     }

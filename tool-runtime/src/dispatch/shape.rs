@@ -191,6 +191,6 @@ fn explain(entry: &Entry, loss: &Loss) -> String {
             .to_owned()
     };
     format!(
-        "Cut to fit. Missing: {missing}. {advice}. A cursor in this result would skip what is missing."
+        "Cut to fit. Missing: {missing}. {advice}. Any cursor to a next page would skip what is missing."
     )
 }

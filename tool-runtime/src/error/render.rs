@@ -44,6 +44,9 @@ impl ToolError {
             ErrorKind::Forbidden => "Do not try another way: stop and tell the user.",
             ErrorKind::InProgress => "Wait, then make the same call again to get its result.",
             ErrorKind::RateLimited if self.is_retryable() => "Wait a little, then try again.",
+            ErrorKind::Timeout if self.is_retryable() => {
+                "Try again, asking for less if you can; if it keeps failing, tell the user."
+            }
             _ if self.is_retryable() => "Try again; if it keeps failing, tell the user.",
             ErrorKind::InvalidArguments => "Fix the arguments and call it again.",
             ErrorKind::NotFound => {

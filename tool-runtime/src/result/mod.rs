@@ -9,4 +9,4 @@ mod write;
 pub(crate) use cut::{Loss, cut_json, cut_text};
 pub use output::{Content, Image, Output, Resource};
 pub(crate) use select::Selection;
-pub(crate) use write::{to_canonical_text, to_text};
+pub(crate) use write::{rewrite_strings, to_canonical_text, to_text};

@@ -91,6 +91,16 @@ impl Output {
 }
 
 impl Content {
+    pub(crate) fn rewrite(&mut self, apply: &mut impl FnMut(&mut String)) {
+        match self {
+            Self::Text(text) => apply(text),
+            Self::Image(_) => {}
+            Self::Resource(Resource { uri, text, .. }) => {
+                text.iter_mut().chain([uri]).for_each(apply)
+            }
+        }
+    }
+
     /// How the part reads where only text can be sent.
     pub(crate) fn as_text(&self) -> String {
         match self {

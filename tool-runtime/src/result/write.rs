@@ -18,6 +18,26 @@ pub(crate) fn to_canonical_text(value: &Json<'_>) -> String {
     text
 }
 
+/// Applies `rewrite` to each string value in compact JSON text. It works on the text, so that no
+/// value is too deep or too odd to be redacted.
+pub(crate) fn rewrite_strings(mut json: &str, rewrite: &mut impl FnMut(&mut String)) -> String {
+    let mut out = String::with_capacity(json.len());
+    while let Some(start) = json.find('"') {
+        let mut strings = serde_json::Deserializer::from_str(&json[start..]).into_iter::<String>();
+        // Only a `RawValue` can hold a string that does not parse, and then the rest is withheld.
+        let Some(Ok(mut text)) = strings.next() else {
+            return out;
+        };
+        out.push_str(&json[..start]);
+        json = &json[start + strings.byte_offset()..];
+        if !json.trim_start().starts_with(':') {
+            rewrite(&mut text);
+        }
+        write_string(&text, &mut out);
+    }
+    out + json
+}
+
 fn write(value: &Json<'_>, canonical: bool, out: &mut String) {
     match value {
         Json::Null => out.push_str("null"),

@@ -1,0 +1,94 @@
+//! WebMCP: a page offers tools to the browser's agent, and their calls go to your endpoint.
+//!
+//! Serve the [`script`] with the page. At the endpoint, read a [`Request`] from the body, run its
+//! call with the signed-in user's context, and answer with [`reply`].
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tool_runtime::{Call, Decision, Declaration, Effect, Outcome};
+
+/// A script that registers `declarations` in a page, and posts their calls to `endpoint`.
+///
+/// It does nothing unless the page's `location.host` is `host`, such as `shop.example` or
+/// `127.0.0.1:8080`. It may be run twice, and may be put inline in a `<script>` element.
+pub fn script(declarations: &[Declaration], host: &str, endpoint: &str) -> String {
+    let tools: Vec<_> = declarations.iter().map(tool).collect();
+    let configuration = json!({"host": host, "endpoint": endpoint, "tools": tools});
+    // A string to parse, and no literal, in which a key named `__proto__` would be special.
+    let mut literal = Value::from(configuration.to_string()).to_string();
+    for special in ['<', '>', '&', '\u{2028}', '\u{2029}'] {
+        literal = literal.replace(special, &format!("\\u{:04x}", u32::from(special)));
+    }
+    include_str!("register.js").replacen("\"CONFIGURATION\"", &literal, 1)
+}
+
+fn tool(declaration: &Declaration) -> Value {
+    // The browser refuses an empty description.
+    let description = Some(declaration.description()).filter(|text| !text.is_empty());
+    let mut tool = json!({
+        "name": declaration.name(),
+        "description": description.unwrap_or(declaration.name()),
+        "inputSchema": declaration.input_schema(),
+        "annotations": {
+            "readOnlyHint": declaration.is_read_only(),
+            "consequentialHint": declaration.effect() == Effect::Destructive || declaration.needs_confirmation(),
+            "untrustedContentHint": !declaration.is_closed_world(),
+        },
+    });
+    if let Some(title) = declaration.title() {
+        tool["title"] = title.into();
+    }
+    tool
+}
+
+/// The JSON body that the script posts.
+#[derive(Deserialize)]
+pub struct Request {
+    name: String,
+    #[serde(default)]
+    arguments: Value,
+    /// Added by the script once the person has answered. The agent writes only `arguments`.
+    decision: Option<Answer>,
+}
+
+#[derive(Deserialize)]
+struct Answer {
+    token: String,
+    approve: bool,
+}
+
+impl Request {
+    /// The call to give to `Registry::call_one`.
+    pub fn into_call(self) -> Call {
+        let call = Call::new(self.name, self.arguments);
+        match self.decision {
+            Some(Answer {
+                token,
+                approve: true,
+            }) => call.with_decision(token, Decision::Approve),
+            Some(Answer { token, .. }) => call.with_decision(token, Decision::Deny(String::new())),
+            None => call,
+        }
+    }
+}
+
+impl std::fmt::Debug for Request {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Request")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The JSON body to answer with: `text`, `isError`, and where there is one, `json` or `pending`.
+/// The script gives the agent only the text.
+pub fn reply(outcome: &Outcome) -> Value {
+    let mut reply = json!({"text": outcome.text(), "isError": outcome.is_error()});
+    if let Some(value) = outcome.json() {
+        reply["json"] = value.clone();
+    }
+    if let Some(pending) = outcome.pending() {
+        reply["pending"] = json!(pending);
+    }
+    reply
+}

@@ -1,7 +1,7 @@
 //! The tools that the tests serve.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, LazyLock};
 
 use serde::Serialize;
 use tokio::sync::Notify;
@@ -164,5 +164,6 @@ pub(crate) fn server() -> (Server<Desk>, Desk) {
     (Server::new(builder().build().unwrap(), desk.clone()), desk)
 }
 
-pub(crate) static REVIEWED: LazyLock<Registry<Desk>> =
-    LazyLock::new(|| tool_tests::reviewed("library", all()));
+pub(crate) fn reviewed() -> Registry<Desk> {
+    tool_tests::reviewed("library", all())
+}

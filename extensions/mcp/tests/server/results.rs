@@ -3,7 +3,7 @@ use tool_mcp::Server;
 use tool_runtime::{Declaration, Registry, Tool};
 
 use crate::client::{BOTH, Client, NEW, OLD, text};
-use crate::library::{REVIEWED, server};
+use crate::library::{reviewed, server};
 
 /// The listed schema and the structured result, which must fit it.
 async fn structured(client: &Client, name: &str) -> (Value, Value) {
@@ -29,7 +29,7 @@ fn serving(declaration: Declaration, value: Value) -> Server {
 #[tokio::test]
 async fn the_list_is_the_declarations_with_their_hints() {
     let tools = Client::of(server().0, NEW).await.tools().await;
-    assert_eq!(json!(tools), json!(REVIEWED.declarations()));
+    assert_eq!(json!(tools), json!(reviewed().declarations()));
     assert_eq!(tools[0]["annotations"]["readOnlyHint"], true);
     assert_eq!(tools[0]["annotations"]["openWorldHint"], false);
 }

@@ -1,0 +1,163 @@
+//! Amazon Bedrock's Converse.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value, json};
+
+use super::read::{array, grow, index, object, string, text, update};
+use super::{Answer, Api, COMMON_IMAGES, Gather, Sent, SentCall, Turn};
+use crate::lower::Lowering;
+use crate::{WireError, arguments};
+
+pub(crate) struct Bedrock;
+
+impl Api for Bedrock {
+    fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
+        json!({"toolSpec": {"name": tool.name, "description": tool.description(), "inputSchema": {"json": lowered.schema}}})
+    }
+
+    fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
+        let (mut turn, mut content) = (Turn::default(), Vec::new());
+        for block in array(
+            &response["output"]["message"]["content"],
+            "output.message.content",
+        )? {
+            turn.text.push_str(text(&block["text"]));
+            let call = &block["toolUse"];
+            if !call.is_null() && call["type"] != "server_tool_use" {
+                turn.calls.push(SentCall::identified(
+                    &call["toolUseId"],
+                    &call["name"],
+                    &call["input"],
+                )?);
+            }
+            let mut replayed = block.clone();
+            if let Some(input) = replayed.pointer_mut("/toolUse/input") {
+                arguments::make_replayable(input);
+            }
+            content.push(replayed);
+        }
+        if !content.is_empty() {
+            turn.messages
+                .push(json!({"role": "assistant", "content": content}));
+        }
+        turn.cut_off = response["stopReason"]
+            .as_str()
+            .filter(|reason| match *reason {
+                "tool_use" | "end_turn" => false,
+                "stop_sequence" => !turn.calls.is_empty(),
+                _ => true,
+            });
+        Ok(turn)
+    }
+
+    fn answer(&self, answers: &[Answer<'_>]) -> Vec<Value> {
+        let result = |answer: &Answer<'_>| {
+            // A `json` block must be an object with no `__type` key. Text has no such rules.
+            let mut blocks = vec![json!({"text": answer.text})];
+            blocks.extend(answer.images(COMMON_IMAGES).iter().map(|image| {
+                json!({"image": {"format": image.mime_type().trim_start_matches("image/"), "source": {"bytes": image.base64()}}})
+            }));
+            let mut result = json!({"toolUseId": answer.call.id, "content": blocks});
+            if answer.outcome.is_error() {
+                result["status"] = "error".into();
+            }
+            json!({"toolResult": result})
+        };
+        vec![json!({"role": "user", "content": answers.iter().map(result).collect::<Value>()})]
+    }
+
+    fn gather(&self) -> Box<dyn Gather> {
+        Box::<Events>::default()
+    }
+}
+
+#[derive(Debug, Default)]
+struct Events {
+    response: Map<String, Value>,
+    blocks: BTreeMap<u64, Block>,
+}
+
+#[derive(Debug, Default)]
+struct Block {
+    text: String,
+    call: Option<Map<String, Value>>,
+    input: String,
+    reasoning: Map<String, Value>,
+}
+
+impl Events {
+    fn block(&mut self, event: &Value) -> Result<&mut Block, WireError> {
+        Ok(self
+            .blocks
+            .entry(index(&event["contentBlockIndex"], "contentBlockIndex")?)
+            .or_default())
+    }
+}
+
+impl Gather for Events {
+    fn push(&mut self, chunk: &Value) -> Result<String, WireError> {
+        if let Some(event) = chunk.get("contentBlockStart")
+            && let Some(call) = event["start"].get("toolUse")
+        {
+            self.block(event)?.call = Some(object(call, "toolUse")?.clone());
+        }
+        update(&mut self.response, &chunk["messageStop"], &[]);
+        update(&mut self.response, &chunk["metadata"], &[]);
+        let Some(event) = chunk.get("contentBlockDelta") else {
+            return Ok(String::new());
+        };
+        let (block, delta) = (self.block(event)?, &event["delta"]);
+        if let Some(call) = delta.get("toolUse") {
+            if block.call.is_none() {
+                return Err(WireError::Malformed(
+                    "a delta came before its block's start".to_owned(),
+                ));
+            }
+            block
+                .input
+                .push_str(string(&call["input"], "toolUse.input")?);
+        }
+        for (key, piece) in delta["reasoningContent"].as_object().into_iter().flatten() {
+            grow(&mut block.reasoning, key, piece);
+        }
+        block.text.push_str(text(&delta["text"]));
+        Ok(text(&delta["text"]).to_owned())
+    }
+
+    fn finish(mut self: Box<Self>) -> Option<Value> {
+        self.response.get("stopReason")?;
+        let content: Value = self
+            .blocks
+            .into_values()
+            .filter_map(Block::finish)
+            .collect();
+        self.response.insert(
+            "output".into(),
+            json!({"message": {"role": "assistant", "content": content}}),
+        );
+        Some(self.response.into())
+    }
+}
+
+impl Block {
+    fn finish(mut self) -> Option<Value> {
+        if let Some(mut call) = self.call {
+            let input = if self.input.trim().is_empty() {
+                json!({})
+            } else {
+                arguments::gathered(self.input)
+            };
+            call.insert("input".into(), input);
+            Some(json!({"toolUse": call}))
+        } else if self.reasoning.contains_key("redactedContent") {
+            Some(json!({"reasoningContent": self.reasoning}))
+        } else if !self.reasoning.is_empty() {
+            self.reasoning.entry("text").or_insert("".into());
+            Some(json!({"reasoningContent": {"reasoningText": self.reasoning}}))
+        } else {
+            // Bedrock refuses an empty text block when it is sent back.
+            (!self.text.is_empty()).then(|| json!({"text": self.text}))
+        }
+    }
+}

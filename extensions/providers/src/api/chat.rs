@@ -1,0 +1,216 @@
+//! OpenAI's Chat Completions.
+
+use serde_json::{Map, Value, json};
+
+use super::read::{array, first, grow, object, optional_array, string, text, update};
+use super::{Answer, Api, COMMON_IMAGES, Gather, Sent, SentCall, Turn, data_url};
+use crate::lower::Lowering;
+use crate::{LossKind, WireError};
+
+const LONGEST_DESCRIPTION: usize = 1024;
+
+pub(crate) struct Chat;
+
+impl Api for Chat {
+    fn most_tools(&self) -> usize {
+        128
+    }
+
+    fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
+        let mut description = tool.description();
+        if let Some((limit, _)) = description.char_indices().nth(LONGEST_DESCRIPTION) {
+            let head = &description[..limit];
+            let end = head.rfind('\n').max(head.rfind(". ").map(|dot| dot + 1));
+            let (head, rest) =
+                description.split_at(end.filter(|end| *end > limit / 2).unwrap_or(limit));
+            lowered.schema["description"] = rest.trim().into();
+            lowered.lose(
+                "",
+                LossKind::Described,
+                "the end of a long description is moved into the schema",
+            );
+            description = head.trim_end();
+        }
+        let mut function =
+            json!({"name": tool.name, "description": description, "parameters": lowered.schema});
+        if tool.strict {
+            function["strict"] = true.into();
+        }
+        json!({"type": "function", "function": function})
+    }
+
+    fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
+        let choice = first(array(&response["choices"], "choices")?).unwrap_or(&Value::Null);
+        let message = &choice["message"];
+        object(message, "choices[0].message")?;
+        let mut turn = Turn {
+            messages: vec![message.clone()],
+            text: said(message),
+            ..Turn::default()
+        };
+        for call in optional_array(&message["tool_calls"], "tool_calls")? {
+            // A custom tool is the application's own.
+            if call["type"] != "custom" {
+                let function = &call["function"];
+                turn.calls.push(SentCall::identified(
+                    &call["id"],
+                    &function["name"],
+                    &function["arguments"],
+                )?);
+            }
+        }
+        let reason = choice["finish_reason"].as_str();
+        turn.cut_off = reason.filter(|reason| {
+            matches!(
+                *reason,
+                "length" | "model_length" | "content_filter" | "error"
+            )
+        });
+        Ok(turn)
+    }
+
+    fn answer(&self, answers: &[Answer<'_>]) -> Vec<Value> {
+        let (mut messages, mut parts) = (Vec::new(), Vec::new());
+        for answer in answers {
+            messages.push(
+                json!({"role": "tool", "tool_call_id": answer.call.id, "content": answer.text}),
+            );
+            let images = answer.images(COMMON_IMAGES);
+            if !images.is_empty() {
+                parts.push(json!({"type": "text", "text": answer.caption()}));
+                parts.extend(images.iter().map(
+                    |image| json!({"type": "image_url", "image_url": {"url": data_url(image)}}),
+                ));
+            }
+        }
+        // A tool message holds only text, and nothing may come between two of them.
+        if !parts.is_empty() {
+            messages.push(json!({"role": "user", "content": parts}));
+        }
+        messages
+    }
+
+    fn gather(&self) -> Box<dyn Gather> {
+        Box::<Chunks>::default()
+    }
+}
+
+fn said(message: &Value) -> String {
+    let content: String = match &message["content"] {
+        Value::Array(parts) => parts.iter().map(|part| text(&part["text"])).collect(),
+        content => text(content).to_owned(),
+    };
+    content + text(&message["refusal"])
+}
+
+#[derive(Debug, Default)]
+struct Chunks {
+    response: Map<String, Value>,
+    message: Map<String, Value>,
+    calls: Vec<Partial>,
+    finish_reason: Option<String>,
+}
+
+#[derive(Debug, Default)]
+struct Partial {
+    index: Option<u64>,
+    id: String,
+    name: String,
+    arguments: String,
+    /// Such as the thought signature that Gemini's compatible endpoint adds.
+    other: Map<String, Value>,
+}
+
+impl Chunks {
+    fn add_to_call(&mut self, piece: &Value) -> Result<(), WireError> {
+        object(piece, "a tool call")?;
+        let (index, id) = (piece["index"].as_u64(), text(&piece["id"]));
+        // Some servers give every call the same index, or none, and tell them apart by id.
+        let same = |call: &Partial| {
+            (index.is_none() || call.index == index)
+                && (id.is_empty() || call.id.is_empty() || call.id == id)
+        };
+        let place = self.calls.iter().rposition(same).unwrap_or_else(|| {
+            self.calls.push(Partial {
+                index,
+                ..Partial::default()
+            });
+            self.calls.len() - 1
+        });
+        let call = &mut self.calls[place];
+        if !id.is_empty() {
+            id.clone_into(&mut call.id);
+        }
+        // Some repeat the whole name in every chunk.
+        let name = text(&piece["function"]["name"]);
+        if name != call.name {
+            call.name.push_str(name);
+        }
+        match &piece["function"]["arguments"] {
+            Value::Null => {}
+            whole @ Value::Object(_) => call.arguments.push_str(&whole.to_string()),
+            more => call
+                .arguments
+                .push_str(string(more, "a piece of arguments")?),
+        }
+        update(&mut call.other, piece, &["index", "id", "function"]);
+        Ok(())
+    }
+}
+
+impl Gather for Chunks {
+    fn push(&mut self, chunk: &Value) -> Result<String, WireError> {
+        update(&mut self.response, chunk, &["choices"]);
+        if chunk["choices"].is_null() && chunk["usage"].is_object() {
+            return Ok(String::new());
+        }
+        let Some(choice) = first(array(&chunk["choices"], "choices")?) else {
+            return Ok(String::new());
+        };
+        for (key, piece) in choice["delta"].as_object().into_iter().flatten() {
+            match key.as_str() {
+                "role" => {}
+                "tool_calls" => optional_array(piece, key)?
+                    .iter()
+                    .try_for_each(|call| self.add_to_call(call))?,
+                _ => grow(&mut self.message, key, piece),
+            }
+        }
+        if let Some(reason) = choice["finish_reason"]
+            .as_str()
+            .filter(|reason| !reason.is_empty())
+        {
+            self.finish_reason = Some(reason.to_owned());
+        }
+        Ok(said(&choice["delta"]))
+    }
+
+    fn finish(mut self: Box<Self>) -> Option<Value> {
+        let mut message = json!({"role": "assistant", "content": null});
+        update(message.as_object_mut()?, &self.message.into(), &[]);
+        self.calls.sort_by_key(|call| call.index);
+        if !self.calls.is_empty() {
+            let calls = self.calls.into_iter().enumerate().map(|(place, call)| {
+                let id = if call.id.is_empty() {
+                    format!("call_{place}")
+                } else {
+                    call.id
+                };
+                let mut whole = call.other;
+                whole.insert("id".into(), id.into());
+                whole.entry("type").or_insert("function".into());
+                whole.insert(
+                    "function".into(),
+                    json!({"name": call.name, "arguments": call.arguments}),
+                );
+                whole
+            });
+            message["tool_calls"] = calls.collect();
+        }
+        let mut response = Value::from(self.response);
+        response["object"] = "chat.completion".into();
+        response["choices"] =
+            json!([{"index": 0, "message": message, "finish_reason": self.finish_reason?}]);
+        Some(response)
+    }
+}

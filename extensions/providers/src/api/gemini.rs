@@ -1,0 +1,189 @@
+//! Gemini's `generateContent`.
+
+use serde_json::{Map, Value, json};
+
+use super::read::{array, first, grow, object, optional_array, text, update};
+use super::{Answer, Api, Gather, Sent, SentCall, Turn};
+use crate::WireError;
+use crate::lower::Lowering;
+
+const IMAGES: &[&str] = &["image/png", "image/jpeg", "image/webp"];
+
+pub(crate) struct Gemini;
+
+impl Api for Gemini {
+    fn most_tools(&self) -> usize {
+        512
+    }
+
+    fn fallback(&self) -> &'static str {
+        "sent as parametersJsonSchema"
+    }
+
+    fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
+        let mut declared = json!({"name": tool.name, "description": tool.description()});
+        if !tool.strict {
+            declared["parametersJsonSchema"] = lowered.schema.take();
+        } else if lowered.schema["properties"] != json!({}) {
+            declared["parameters"] = lowered.schema.take();
+        }
+        declared
+    }
+
+    fn list(&self, tools: Vec<Value>) -> Value {
+        if tools.is_empty() {
+            json!([])
+        } else {
+            json!([{"functionDeclarations": tools}])
+        }
+    }
+
+    fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
+        refuse_blocked(response)?;
+        let candidate =
+            first(array(&response["candidates"], "candidates")?).unwrap_or(&Value::Null);
+        object(candidate, "candidates[0]")?;
+        let cut_off = candidate["finishReason"]
+            .as_str()
+            .filter(|reason| *reason != "STOP");
+        if let Some(reason) = cut_off.filter(|reason| reason.contains("_CALL")) {
+            return Err(WireError::Vendor(format!(
+                "the model's call could not be used ({reason:.100})"
+            )));
+        }
+        let parts = optional_array(&candidate["content"]["parts"], "parts")?;
+        let mut turn = Turn {
+            cut_off,
+            text: said(parts),
+            ..Turn::default()
+        };
+        for call in parts
+            .iter()
+            .map(|part| &part["functionCall"])
+            .filter(|call| !call.is_null())
+        {
+            if call["willContinue"] == true || !call["partialArgs"].is_null() {
+                let why = "a call came in pieces; turn streamFunctionCallArguments off";
+                return Err(WireError::Malformed(why.to_owned()));
+            }
+            turn.calls
+                .push(SentCall::new(&call["id"], &call["name"], &call["args"])?);
+        }
+        if !parts.is_empty() {
+            turn.messages.push(json!({"role": "model", "parts": parts}));
+        }
+        Ok(turn)
+    }
+
+    fn answer(&self, answers: &[Answer<'_>]) -> Vec<Value> {
+        let part = |answer: &Answer<'_>| {
+            let key = if answer.outcome.is_error() {
+                "error"
+            } else {
+                "output"
+            };
+            let mut result = json!({"name": answer.call.name, "response": {key: output(answer)}});
+            if !answer.call.id.is_null() {
+                result["id"] = answer.call.id.clone();
+            }
+            let images = answer.images(IMAGES);
+            if !images.is_empty() {
+                let parts = images.iter().map(|image| json!({"inlineData": {"mimeType": image.mime_type(), "data": image.base64()}}));
+                result["parts"] = parts.collect();
+            }
+            json!({"functionResponse": result})
+        };
+        vec![json!({"role": "user", "parts": answers.iter().map(part).collect::<Value>()})]
+    }
+
+    fn gather(&self) -> Box<dyn Gather> {
+        Box::<Chunks>::default()
+    }
+}
+
+/// The result as JSON, unless that would lose the runtime's notes or be misread.
+fn output(answer: &Answer<'_>) -> Value {
+    let whole = answer
+        .outcome
+        .json()
+        .filter(|value| value.to_string().as_str() == answer.text);
+    whole
+        .filter(|value| is_safe(value))
+        .cloned()
+        .unwrap_or_else(|| json!(answer.text))
+}
+
+/// Gemini takes a `$ref` key for a pointer to a part, and every number for a double.
+fn is_safe(value: &Value) -> bool {
+    match value {
+        Value::Object(map) => !map.contains_key("$ref") && map.values().all(is_safe),
+        Value::Array(items) => items.iter().all(is_safe),
+        Value::Number(number) => {
+            number.is_f64() || number.as_i64().is_some_and(|n| n.unsigned_abs() <= 1 << 53)
+        }
+        _ => true,
+    }
+}
+
+fn said(parts: &[Value]) -> String {
+    parts
+        .iter()
+        .filter(|part| part["thought"] != true)
+        .map(|part| text(&part["text"]))
+        .collect()
+}
+
+fn refuse_blocked(response: &Value) -> Result<(), WireError> {
+    match response["promptFeedback"]["blockReason"].as_str() {
+        Some(reason) => Err(WireError::Vendor(format!(
+            "the prompt was blocked ({reason:.100})"
+        ))),
+        None => Ok(()),
+    }
+}
+
+#[derive(Debug, Default)]
+struct Chunks {
+    response: Map<String, Value>,
+    candidate: Map<String, Value>,
+    parts: Vec<Map<String, Value>>,
+}
+
+impl Gather for Chunks {
+    fn push(&mut self, chunk: &Value) -> Result<String, WireError> {
+        refuse_blocked(chunk)?;
+        update(&mut self.response, chunk, &["candidates"]);
+        let Some(candidate) = first(optional_array(&chunk["candidates"], "candidates")?) else {
+            return Ok(String::new());
+        };
+        update(&mut self.candidate, candidate, &["content"]);
+        // A part with a signature must go back as it came, so only bare text is joined.
+        let bare = |part: &Map<String, Value>| {
+            part.contains_key("text") && part.keys().all(|key| key == "text" || key == "thought")
+        };
+        let parts = optional_array(&candidate["content"]["parts"], "parts")?;
+        for part in parts {
+            let part = object(part, "a part")?;
+            match self.parts.last_mut() {
+                Some(last)
+                    if bare(last) && bare(part) && last.get("thought") == part.get("thought") =>
+                {
+                    grow(last, "text", &part["text"]);
+                }
+                _ => self.parts.push(part.clone()),
+            }
+        }
+        Ok(said(parts))
+    }
+
+    fn finish(mut self: Box<Self>) -> Option<Value> {
+        self.candidate.get("finishReason")?;
+        self.candidate.insert(
+            "content".into(),
+            json!({"role": "model", "parts": self.parts}),
+        );
+        self.response
+            .insert("candidates".into(), json!([self.candidate]));
+        Some(self.response.into())
+    }
+}

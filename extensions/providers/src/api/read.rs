@@ -1,0 +1,112 @@
+//! Reading and gathering JSON that nobody has vouched for.
+
+use serde_json::{Map, Value};
+
+use crate::WireError;
+
+type Object = Map<String, Value>;
+
+/// Fails if the value is one of the shapes in which an API reports a failure.
+pub(crate) fn refuse_error_body(body: &Value) -> Result<(), WireError> {
+    // Gemini wraps the error of a streamed request in a list.
+    let body = body.get(0).unwrap_or(body);
+    let exception = body
+        .as_object()
+        .into_iter()
+        .flatten()
+        .find(|(key, _)| key.ends_with("Exception"));
+    let (label, error) = match (&body["error"], exception) {
+        (Value::Null, Some((name, error))) => (Some(name.as_str()), error),
+        (Value::Null, None) if wording(body).is_some() => (None, body),
+        (Value::Null, None) => return Ok(()),
+        (error, _) => (None, error),
+    };
+    let message = error
+        .as_str()
+        .or_else(|| wording(error))
+        .map_or_else(|| error.to_string(), str::to_owned);
+    let label = label.or_else(|| {
+        ["code", "status", "type", "__type"]
+            .iter()
+            .find_map(|key| error[key].as_str())
+    });
+    Err(WireError::Vendor(match label {
+        Some(label) => format!("{message:.2000} ({label:.100})"),
+        None => format!("{message:.2000}"),
+    }))
+}
+
+fn wording(error: &Value) -> Option<&str> {
+    ["message", "Message", "detail"]
+        .iter()
+        .find_map(|key| error[key].as_str())
+}
+
+pub(super) fn malformed(what: &str, wanted: &str, found: &Value) -> WireError {
+    WireError::Malformed(match found {
+        Value::Null => format!("{what} is missing"),
+        _ => format!("{what} should be {wanted}, not {:.80}", found.to_string()),
+    })
+}
+
+pub(crate) fn object<'a>(value: &'a Value, what: &str) -> Result<&'a Object, WireError> {
+    value
+        .as_object()
+        .ok_or_else(|| malformed(what, "an object", value))
+}
+
+pub(super) fn array<'a>(value: &'a Value, what: &str) -> Result<&'a [Value], WireError> {
+    value
+        .as_array()
+        .map(Vec::as_slice)
+        .ok_or_else(|| malformed(what, "a list", value))
+}
+
+pub(super) fn optional_array<'a>(value: &'a Value, what: &str) -> Result<&'a [Value], WireError> {
+    if value.is_null() {
+        Ok(&[])
+    } else {
+        array(value, what)
+    }
+}
+
+pub(super) fn string<'a>(value: &'a Value, what: &str) -> Result<&'a str, WireError> {
+    value
+        .as_str()
+        .ok_or_else(|| malformed(what, "a string", value))
+}
+
+pub(super) fn index(value: &Value, what: &str) -> Result<u64, WireError> {
+    value
+        .as_u64()
+        .ok_or_else(|| malformed(what, "a whole number", value))
+}
+
+/// The string, or nothing.
+pub(super) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// Of several alternatives that were asked for, the first.
+pub(super) fn first(alternatives: &[Value]) -> Option<&Value> {
+    alternatives
+        .iter()
+        .find(|one| one["index"].as_u64().unwrap_or(0) == 0)
+}
+
+/// Adds a piece to a field: text and lists grow, and anything else is replaced.
+pub(super) fn grow(whole: &mut Object, key: &str, piece: &Value) {
+    match (whole.get_mut(key), piece) {
+        (Some(_), Value::Null) => {}
+        (Some(Value::String(text)), Value::String(more)) => text.push_str(more),
+        (Some(Value::Array(items)), Value::Array(more)) => items.extend_from_slice(more),
+        _ => drop(whole.insert(key.to_owned(), piece.clone())),
+    }
+}
+
+/// Copies the fields of `from` that are set, other than those in `except`.
+pub(super) fn update(whole: &mut Object, from: &Value, except: &[&str]) {
+    let fields = from.as_object().into_iter().flatten();
+    let fields = fields.filter(|(key, value)| !value.is_null() && !except.contains(&key.as_str()));
+    whole.extend(fields.map(|(key, value)| (key.clone(), value.clone())));
+}

@@ -1,0 +1,56 @@
+use std::fmt;
+
+/// Something in a declaration that a format does not carry as declared. The runtime still enforces it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Loss {
+    pub(crate) tool: String,
+    pub(crate) path: String,
+    pub(crate) kind: LossKind,
+    pub(crate) detail: String,
+}
+
+/// What became of the part that was not carried.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum LossKind {
+    /// It is told in words.
+    Described,
+    /// The schema that is sent takes more values than the declared one.
+    Loosened,
+    /// An open object takes only the properties that it lists.
+    Closed,
+    /// A tool or a property goes by another name.
+    Renamed,
+    /// A map is sent as a list of keys and values.
+    Pairs,
+    /// The tool is sent without strict mode; for Gemini, as `parametersJsonSchema`.
+    NotStrict,
+    /// It is not sent.
+    Omitted,
+}
+
+impl Loss {
+    /// The tool's registered name.
+    pub fn tool(&self) -> &str {
+        &self.tool
+    }
+
+    /// The parameter, such as `parcels[].zip`; empty for the tool as a whole.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// What became of it.
+    pub fn kind(&self) -> LossKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.path.as_str() {
+            "" => write!(f, "{}: {}", self.tool, self.detail),
+            path => write!(f, "{}, {path}: {}", self.tool, self.detail),
+        }
+    }
+}

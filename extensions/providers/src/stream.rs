@@ -1,0 +1,47 @@
+use serde_json::Value;
+
+use crate::api::{self, Gather};
+use crate::{Format, WireError};
+
+/// Gathers the chunks of one streamed response. [`Wire::stream`](crate::Wire::stream) makes one.
+#[derive(Debug)]
+pub struct Stream {
+    gather: Box<dyn Gather>,
+    /// After a lost chunk, what was gathered could be a call with a piece missing.
+    failure: Option<WireError>,
+}
+
+impl Stream {
+    pub(crate) fn new(format: Format) -> Self {
+        Self {
+            gather: format.api().gather(),
+            failure: None,
+        }
+    }
+
+    /// Takes the JSON of one event, and gives the text that it adds, for showing as it comes.
+    ///
+    /// # Errors
+    /// If the chunk is an error or malformed. Every later `push`, and `finish`, then fails too.
+    pub fn push(&mut self, chunk: &Value) -> Result<String, WireError> {
+        if let Some(failure) = &self.failure {
+            return Err(failure.clone());
+        }
+        api::refuse_error_body(chunk)
+            .and_then(|()| api::object(chunk, "a chunk"))
+            .and_then(|_| self.gather.push(chunk))
+            .inspect_err(|failure| self.failure = Some(failure.clone()))
+    }
+
+    /// The whole response, as the API would have sent it unstreamed.
+    ///
+    /// # Errors
+    /// If a chunk failed, or the stream ended before its last event.
+    pub fn finish(self) -> Result<Value, WireError> {
+        if let Some(failure) = self.failure {
+            return Err(failure);
+        }
+        let early = || WireError::CutOff("the stream ended before its last event".to_owned());
+        self.gather.finish().ok_or_else(early)
+    }
+}

@@ -1,8 +1,10 @@
 //! Tool sets and helpers that several test programs share.
 
+mod programs;
 mod review;
 pub mod zoo;
 
+pub use programs::{assert_prints, call_over_stdio};
 pub use review::reviewed;
 
 // One item for the README and for each page under docs/, so that their Rust blocks are doctests.

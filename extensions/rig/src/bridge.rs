@@ -9,7 +9,7 @@ use rig_agent::AgentHook;
 use rig_core::message::ToolName;
 use rig_core::tool::DynamicTool;
 use serde_json::Value;
-use tool_runtime::{Call, Decision, Declaration, Outcome, Pending, Registry, ToolError};
+use tool_runtime::{Decision, Declaration, Outcome, Pending, Registry};
 
 use crate::hook::InvalidCalls;
 use crate::names::Names;
@@ -101,15 +101,10 @@ impl<C: Send + Sync + 'static> Bridge<C> {
         let Some(pending) = outcome.pending() else {
             return outcome;
         };
-        let Some(answer) = &self.answer else {
-            // The held outcome would leave the model waiting for an answer that cannot come.
-            let error = ToolError::forbidden(format!(
-                "{name} was not run: it needs the user's approval, which cannot be asked for here."
-            ));
-            let error = error.with_code("confirmation_unavailable");
-            return Outcome::refused(&Call::new(name, arguments), error);
+        let decision = match &self.answer {
+            Some(answer) => answer(pending.clone()).await,
+            None => Decision::Unavailable,
         };
-        let decision = answer(pending.clone()).await;
         (self
             .registry
             .resume(&self.context, pending.token(), decision))

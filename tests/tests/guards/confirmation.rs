@@ -48,10 +48,7 @@ fn the_token_is_only_in_the_pending() {
     ] {
         assert!(!shown.contains(pending.token()), "{shown}");
     }
-    assert_eq!(
-        pending.reason(),
-        "Close account runs only with your approval."
-    );
+    assert_eq!(pending.reason(), "Your approval is needed: Close account.");
     assert_eq!(
         &serde_json::from_value::<Pending>(json!(pending)).unwrap(),
         pending
@@ -74,6 +71,19 @@ fn a_denial_reaches_the_model_and_uses_up_the_token() {
         "DECLINED: The user declined refund, so it was not run. Their reason: Too much.\n\
          Do not try another way: stop and tell the user."
     );
+    assert_eq!(
+        (ending(&ann.approve(&registry, &held)), ann.runs().len()),
+        ("confirmation_expired", 0)
+    );
+}
+
+#[test]
+fn with_nobody_to_ask_the_call_is_withdrawn_and_no_user_is_said_to_have_declined() {
+    let (registry, ann) = bank();
+    let held = ann.call(&registry, "refund", REFUND);
+    let withdrawn =
+        block_on(registry.resume(&ann, held.pending().unwrap().token(), Decision::Unavailable));
+    assert_eq!(ending(&withdrawn), "confirmation_unavailable");
     assert_eq!(
         (ending(&ann.approve(&registry, &held)), ann.runs().len()),
         ("confirmation_expired", 0)

@@ -59,7 +59,7 @@ pub(super) async fn hold(
     reasons.iter().for_each(|part| append(&mut reason, part));
     if reason.is_empty() {
         reason = format!(
-            "{} runs only with your approval.",
+            "Your approval is needed: {}.",
             call.declaration().title().unwrap_or(&tool)
         );
     }
@@ -122,6 +122,15 @@ pub(super) async fn redeem(
     }
     match decision {
         Decision::Approve => Ok(record),
+        Decision::Unavailable => {
+            let message = format!(
+                "{tool} was not run: it needs the user's approval, which cannot be asked for here."
+            );
+            let error = ToolError::forbidden(message).with_code("confirmation_unavailable");
+            Err(error
+                .with_hint("It takes a client that can ask the user.")
+                .at(Stage::NotRun))
+        }
         Decision::Deny(reason) => {
             let mut message = format!("The user declined {tool}, so it was not run.");
             if !reason.trim().is_empty() {

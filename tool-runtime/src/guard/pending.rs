@@ -74,4 +74,6 @@ pub enum Decision {
     Approve,
     /// Do not run it. The model is told the reason, which may be empty.
     Deny(String),
+    /// Do not run it: there is nobody to ask. The model is told so, and not that the user declined.
+    Unavailable,
 }

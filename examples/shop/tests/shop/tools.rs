@@ -1,5 +1,3 @@
-use std::process::Command;
-
 use pollster::block_on;
 use serde_json::{Value, json};
 use shop::{Db, Session};
@@ -163,10 +161,7 @@ fn a_failing_database_shows_no_sql_and_changes_nothing() {
 
 #[test]
 fn the_story_plays() {
-    let output = Command::new(env!("CARGO_BIN_EXE_shop")).output().unwrap();
-    let story = String::from_utf8(output.stdout).unwrap();
-    let mut rest = story.as_str();
-    for line in [
+    let pieces = [
         "Did you mean \"ada@example.com\"?",
         "limit: 500 is above",
         "Fountain pen",
@@ -174,11 +169,6 @@ fn the_story_plays() {
         "CONFIRMATION_REQUIRED",
         "45.00 EUR",
         "Already done",
-    ] {
-        rest = rest
-            .split_once(line)
-            .unwrap_or_else(|| panic!("no {line:?} in its place in:\n{story}"))
-            .1;
-    }
-    assert!(output.status.success());
+    ];
+    tool_tests::assert_prints(env!("CARGO_BIN_EXE_shop"), &pieces);
 }

@@ -40,7 +40,7 @@ pub(super) async fn answer<C: Sync>(
             (true, Revision::Stateless) => return Ok(confirm::input_required(pending).into()),
             (true, _) => confirm::ask(pending, exchange).await,
             (false, _) if relies_on_client && writes => Ok(Decision::Approve),
-            (false, _) => Err(confirm::cannot_ask(pending)),
+            (false, _) => Ok(Decision::Unavailable),
         };
         let decided = match decision {
             Ok(decision) => call.clone().with_decision(pending.token(), decision),

@@ -24,17 +24,6 @@ pub(super) fn can_ask(exchange: &Exchange) -> bool {
     modes.is_some_and(|modes| modes.supports_form())
 }
 
-pub(super) fn cannot_ask(pending: &Pending) -> ToolError {
-    let tool = pending.tool();
-    ToolError::forbidden(format!(
-        "{tool} was not run: it needs the user's approval, and this client cannot ask for it."
-    ))
-    .with_code("confirmation_unavailable")
-    .with_hint(
-        "Do not call it again. Tell the user that it needs a client that supports elicitation.",
-    )
-}
-
 /// Asks from 2026-07-28 on. The token needs no signature: the store binds it to its call and scope.
 pub(super) fn input_required(pending: &Pending) -> InputRequiredResult {
     let questions = [(

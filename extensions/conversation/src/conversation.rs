@@ -1,0 +1,202 @@
+use std::fmt;
+
+use serde_json::Value;
+use tool_runtime::{Call, Declaration, ErrorKind, Outcome, Registry, ToolError};
+
+use crate::search::{self, Search};
+use crate::{Policy, State, Stop};
+
+/// One conversation's use of a registry.
+pub struct Conversation<C = ()> {
+    policy: Policy,
+    registry: Registry<C>,
+    state: State,
+    declarations: Vec<Declaration>,
+}
+
+impl<C: Sync + 'static> Conversation<C> {
+    /// Starts a conversation. It can find and call only the tools in `registry`, which may be a view.
+    pub fn new(policy: &Policy, registry: &Registry<C>) -> Self {
+        Self::restore(policy, registry, State::default())
+    }
+
+    /// Goes on from a saved [`state`](Self::state). A tool that has left the view is no longer declared.
+    pub fn restore(policy: &Policy, registry: &Registry<C>, state: State) -> Self {
+        let search = policy.search.as_deref();
+        let is_deferred = |name: &str| search.is_some_and(|search| search.covers(name));
+        let shown = registry
+            .declarations()
+            .iter()
+            .filter(|declaration| !is_deferred(declaration.name()));
+        let mut declarations: Vec<_> = shown.cloned().collect();
+        if declarations.len() < registry.declarations().len() {
+            declarations.extend(search.map(Search::declaration).cloned());
+        }
+        let found = state.found.iter().filter(|name| is_deferred(name));
+        declarations.extend(found.filter_map(|name| registry.declaration(name)).cloned());
+        Self {
+            policy: policy.clone(),
+            registry: registry.clone(),
+            state,
+            declarations,
+        }
+    }
+
+    /// What to send to the model on this turn. Tools that are found are added at the end, and what
+    /// came before stays the same, byte for byte.
+    pub fn declarations(&self) -> &[Declaration] {
+        &self.declarations
+    }
+
+    /// What to save until the next request.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Why every further call is refused. Give the model one last turn, to answer the user.
+    pub fn stopped(&self) -> Option<Stop> {
+        self.state
+            .stop
+            .or((self.state.calls >= self.policy.max_calls).then_some(Stop::CallLimit))
+    }
+
+    /// Lifts a stop and starts the counts again, as when the user has spoken. Found tools stay.
+    pub fn reset_limits(&mut self) {
+        (self.state.calls, self.state.stop) = (0, None);
+        self.state.failures.clear();
+    }
+
+    /// As [`Registry::call_all`], within the conversation's limits, and with `search_tools`.
+    pub async fn call_all(&mut self, context: &C, calls: Vec<Call>) -> Vec<Outcome> {
+        let mut answered = Vec::with_capacity(calls.len());
+        let mut for_registry = Vec::new();
+        for call in &calls {
+            if let Some(stop) = self.stopped() {
+                answered.push(Some(Outcome::refused(call, limit_reached(stop))));
+                continue;
+            }
+            self.state.calls += 1;
+            let answer = self.search(call).await;
+            for_registry.extend(answer.is_none().then(|| call.clone()));
+            answered.push(answer);
+        }
+        // In one batch, so that the registry's order of reads and writes holds.
+        let mut ran = self
+            .registry
+            .call_all(context, for_registry)
+            .await
+            .into_iter();
+        let mut outcomes: Vec<_> = answered
+            .into_iter()
+            .filter_map(|answer| answer.or_else(|| ran.next()))
+            .collect();
+        for (call, outcome) in calls.iter().zip(&mut outcomes) {
+            // Some APIs refuse a history with a call to an undeclared tool.
+            self.declare(call.name());
+            self.count_failure(call, outcome);
+        }
+        outcomes
+    }
+
+    async fn search(&mut self, call: &Call) -> Option<Outcome> {
+        let search = self
+            .policy
+            .search
+            .clone()
+            .filter(|_| call.name() == search::NAME)?;
+        let (outcome, found) = search.answer(call.clone(), &self.registry).await;
+        found.iter().for_each(|name| self.declare(name));
+        Some(outcome)
+    }
+
+    fn declare(&mut self, name: &str) {
+        let is_deferred = self
+            .policy
+            .search
+            .as_ref()
+            .is_some_and(|search| search.covers(name));
+        if let Some(declaration) = self.registry.declaration(name).filter(|_| is_deferred)
+            && !self.state.found.iter().any(|found| found == name)
+        {
+            self.state.found.push(name.to_owned());
+            self.declarations.push(declaration.clone());
+        }
+    }
+
+    fn count_failure(&mut self, call: &Call, outcome: &mut Outcome) {
+        let Some(error) = outcome.error() else {
+            // After a write, a call that failed before may work.
+            if !outcome.is_replay()
+                && self
+                    .registry
+                    .declaration(call.name())
+                    .is_some_and(|tool| !tool.is_read_only())
+            {
+                self.state.failures.clear();
+            }
+            return;
+        };
+        if error.is_retryable() || error.kind() == ErrorKind::LimitReached {
+            return;
+        }
+        let count = self
+            .state
+            .failures
+            .entry(fingerprint(call, error))
+            .or_default();
+        *count = count.saturating_add(1);
+        if *count >= self.policy.max_repeats {
+            self.state.stop = Some(Stop::RepeatedFailure);
+            // A pending call keeps its token: the person may still approve it.
+            if outcome.pending().is_none() {
+                let message = format!(
+                    "This call has failed {count} times in the same way. {}",
+                    error.message()
+                );
+                let hint = "Call no more tools: tell the user what went wrong.";
+                outcome.set_error(ToolError::new(ErrorKind::LimitReached, message).with_hint(hint));
+            }
+        }
+    }
+}
+
+/// What makes two failures the same. Being forbidden with other arguments is no new attempt.
+fn fingerprint(call: &Call, error: &ToolError) -> String {
+    let mut arguments = if error.kind() == ErrorKind::Forbidden {
+        String::new()
+    } else {
+        call.arguments().to_string()
+    };
+    if let Ok(mut value) = serde_json::from_str::<Value>(&arguments) {
+        value.sort_all_objects();
+        arguments = value.to_string();
+    }
+    let hash = hmac_sha256::Hash::hash(
+        Value::from(vec![call.name(), error.code(), &arguments])
+            .to_string()
+            .as_bytes(),
+    );
+    hash[..12]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}
+
+fn limit_reached(stop: Stop) -> ToolError {
+    let why = match stop {
+        Stop::CallLimit => "all the calls allowed here have been made",
+        Stop::RepeatedFailure => "an earlier call kept failing in the same way",
+    };
+    ToolError::new(
+        ErrorKind::LimitReached,
+        format!("The call was not run: {why}."),
+    )
+}
+
+impl<C> fmt::Debug for Conversation<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Conversation")
+            .field("state", &self.state)
+            .finish_non_exhaustive()
+    }
+}

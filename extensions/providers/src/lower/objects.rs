@@ -120,7 +120,7 @@ pub(super) fn typed(tool: &mut Lowering) -> Result<(), Unfit> {
         {
             "it takes any value"
         } else if is(node, "array") && !node.contains_key("items") {
-            "it takes a list of any values"
+            "it can hold values of any shape"
         } else if is(node, "object")
             && !closed
             && !no_arguments

@@ -1,0 +1,145 @@
+//! The vendors' own code judges what we would send.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tool_providers::{Format, LossKind, Wire};
+use tool_runtime::Declaration;
+
+use crate::support::{loses, zoo};
+use crate::{declarations, replies};
+
+fn here(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn files(folder: &Path, extension: &str) -> Vec<String> {
+    let mut paths: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    paths.sort();
+    let read = |path: &PathBuf| match path.extension() {
+        _ if path.is_dir() => files(path, extension),
+        Some(own) if own == extension => vec![fs::read_to_string(path).unwrap()],
+        _ => Vec::new(),
+    };
+    paths.iter().flat_map(read).collect()
+}
+
+fn examples() -> Vec<Declaration> {
+    let snapshots = files(&here("../../examples"), "snap");
+    let bodies = snapshots
+        .iter()
+        .filter_map(|text| text.splitn(3, "---\n").nth(2));
+    let found: Vec<Declaration> = bodies
+        .filter_map(|body| serde_json::from_str(body).ok())
+        .collect();
+    assert!(found.iter().any(|tool| tool.name() == "search_orders"));
+    found
+}
+
+fn github() -> Vec<Declaration> {
+    let list: Value = files(&here("../../../shared/data/github-tools"), "json")[0]
+        .parse()
+        .unwrap();
+    serde_json::from_value(list["tools"].clone()).unwrap()
+}
+
+fn bfcl() -> Vec<Declaration> {
+    let mut distinct = BTreeMap::new();
+    for line in files(&here("../../../shared/data/bfcl"), "jsonl")
+        .iter()
+        .flat_map(|text| text.lines())
+    {
+        for tool in line.parse::<Value>().unwrap()["tools"].as_array().unwrap() {
+            distinct.insert(
+                tool.to_string(),
+                serde_json::from_value(tool.clone()).unwrap(),
+            );
+        }
+    }
+    distinct.into_values().collect()
+}
+
+/// Runs a judge, which first shows that it refuses bad input, and gives how many requests it took.
+fn judge(program: &str, script: &str, requests: &[Value]) -> usize {
+    let mut child = Command::new(program)
+        .arg(here("tests/formats/judges").join(script))
+        .arg(here("../../../shared/data/mcp-schema"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(&serde_json::to_vec(requests).unwrap())
+        .unwrap();
+    let output = child.wait_with_output().unwrap();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{printed}");
+    printed.trim().parse().unwrap()
+}
+
+#[test]
+#[ignore = "needs ../shared/data and `source .ci/setup.d/00-tools.sh`"]
+fn the_vendors_code_accepts_every_request() {
+    let (mut requests, mut strict_openai) = (Vec::new(), 0);
+    // Each set, with the most tools that one format may send in its looser form.
+    let sets = [
+        ("zoo", zoo().declarations().to_vec(), 17),
+        ("foreign", declarations::foreign(), 3),
+        ("examples", examples(), usize::MAX),
+        ("github", github(), 3),
+        ("bfcl", bfcl(), 11),
+    ];
+    for (set, tools, most_loose) in sets {
+        for &format in Format::ALL {
+            // One tool a request, so that no budget spares a strict form its judge.
+            let wires: Vec<_> = tools
+                .chunks(1)
+                .map(|tool| Wire::new(format, tool).unwrap())
+                .collect();
+            let strict = wires
+                .iter()
+                .filter(|wire| !loses(wire, LossKind::NotStrict))
+                .count();
+            if matches!(
+                format,
+                Format::OpenAiChatStrict | Format::AnthropicStrict | Format::Gemini
+            ) {
+                println!("{set}, {format}: {strict} of {} strict", tools.len());
+            }
+            assert!(tools.len() - strict <= most_loose, "{set}, {format}");
+            if matches!(
+                format,
+                Format::OpenAiChatStrict | Format::OpenAiResponsesStrict
+            ) {
+                strict_openai += strict;
+            }
+            requests.extend(wires.iter().map(
+                |wire| json!({"format": format.to_string(), "tools": wire.tools(), "messages": []}),
+            ));
+        }
+    }
+    let registry = replies::registry();
+    for &format in Format::ALL {
+        let builder = Wire::builder(format, registry.declarations()).strict(|_| false);
+        let wire = builder
+            .clone()
+            .defer(|_| true)
+            .build()
+            .or(builder.build())
+            .unwrap();
+        requests.push(json!({"format": format.to_string(), "tools": wire.tools(), "messages": replies::reply(&registry, format)}));
+    }
+    assert_eq!(judge("node", "openai_strict.cjs", &requests), strict_openai);
+    assert_eq!(judge("python3", "vendors.py", &requests), requests.len());
+    println!("{} requests judged", requests.len());
+}

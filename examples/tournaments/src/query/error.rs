@@ -61,7 +61,6 @@ impl From<Error> for QueryError {
             (Some(ErrorCode::Unknown | ErrorCode::TypeMismatch), error) => {
                 Self::BadSql(error.to_string())
             }
-            (_, Error::NulError(_)) => Self::BadSql("it holds a null character".into()),
             (_, error) => Self::Database(error),
         }
     }

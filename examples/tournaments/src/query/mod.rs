@@ -61,6 +61,10 @@ pub(crate) fn query_database(
     #[arg(length = ..=100)]
     params: Option<Vec<Param>>,
 ) -> Result<Table, QueryError> {
+    // SQLite would stop reading there, and run what came before.
+    if query.contains('\0') {
+        return Err(QueryError::BadSql("it holds a null character".into()));
+    }
     let db = sandbox::open(caller, call.clone()).map_err(QueryError::Database)?;
     let mut statement = db.prepare(query)?;
     // What the authorizer is never asked about: VACUUM, EXPLAIN, and a REINDEX with nothing to do.

@@ -1,0 +1,44 @@
+use anyhow::{Context, ensure};
+use serde_json::{Value, json};
+
+use crate::mcp::Reply;
+use crate::source::Source;
+use crate::terminal::{clean, print, print_json};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Arguments {
+    /// The command that starts the MCP server
+    #[arg(long, value_name = "COMMAND")]
+    mcp: String,
+    /// The tool's name
+    name: String,
+    /// A JSON object, or - to read one from standard input
+    #[arg(value_name = "JSON", default_value = "{}")]
+    arguments: String,
+}
+
+pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
+    let Arguments { mcp, name, arguments: mut text } = arguments;
+    if text == "-" {
+        let mut bytes = Vec::new();
+        std::io::Read::read_to_end(&mut std::io::stdin(), &mut bytes).context("standard input")?;
+        text = tool_review::read_text(&bytes).context("standard input")?;
+    }
+    let values: Value = serde_json::from_str(&text).with_context(|| {
+        format!("the arguments `{text:.60}` are not JSON (check that the shell kept their quotes)")
+    })?;
+    ensure!(values.is_object(), r#"the arguments must be a JSON object, such as {{"id": 1}}"#);
+
+    let loaded = Source::Mcp(mcp).load()?;
+    loaded.find(&name)?;
+    let client = loaded.live().context("the server is not running")?;
+    if !json {
+        let reply = client.call(&name, &values)?;
+        print(&clean(&reply.text.replace("\r\n", "\n")))?;
+        return Ok(!reply.is_error);
+    }
+    let answer = client.call_raw(&name, &values)?;
+    let Reply { text, is_error } = Reply::read(&answer)?;
+    print_json(&json!({"version": 1, "text": text, "is_error": is_error, "result": answer.ok()}))?;
+    Ok(!is_error)
+}

@@ -1,0 +1,114 @@
+//! A blocking MCP client on stdio, for revisions with a handshake and without.
+
+mod connection;
+mod reply;
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, bail};
+use serde_json::{Value, json};
+use tool_runtime::Declaration;
+
+use connection::{Answer, Connection};
+pub(crate) use reply::Reply;
+
+const WITH_HANDSHAKE: &str = "2025-11-25";
+const STATELESS: &str = "2026-07-28";
+/// Some older servers ignore a request that they do not know.
+const PROBE: Duration = Duration::from_secs(5);
+const MOST_PAGES: usize = 10_000;
+pub(crate) const DEFAULT_TIMEOUT_SECONDS: u64 = 60;
+
+static TIMEOUT: OnceLock<Duration> = OnceLock::new();
+
+/// Sets how long any server of this run may take over one request.
+pub(crate) fn set_timeout(timeout: Duration) {
+    TIMEOUT.get_or_init(|| timeout);
+}
+
+fn timeout() -> Duration {
+    *TIMEOUT.get().unwrap_or(&Duration::from_secs(DEFAULT_TIMEOUT_SECONDS))
+}
+
+/// A running server. Requests take turns.
+pub(crate) struct Client {
+    connection: Mutex<Connection>,
+    stateless: bool,
+}
+
+impl Client {
+    pub(crate) fn start(command: &str) -> anyhow::Result<Self> {
+        let ready = |connection, stateless| Self { connection: Mutex::new(connection), stateless };
+        let mut connection = Connection::open(command)?;
+        if discover(&mut connection, timeout().min(PROBE)) {
+            return Ok(ready(connection, true));
+        }
+        // Some older servers do not survive a request before the handshake, so start afresh.
+        drop(connection);
+        let mut connection = Connection::open(command)?;
+        let hello = json!({"protocolVersion": WITH_HANDSHAKE, "capabilities": {}, "clientInfo": identity()});
+        match connection.request("initialize", hello, timeout())? {
+            Ok(_) => {
+                connection.send(json!({"method": "notifications/initialized"}));
+                Ok(ready(connection, false))
+            }
+            // It was only too slow to start for the probe.
+            Err(_) if discover(&mut connection, timeout()) => Ok(ready(connection, true)),
+            Err(error) => bail!("the server speaks neither MCP {STATELESS} nor {WITH_HANDSHAKE}: {}", reply::message(&error)),
+        }
+    }
+
+    pub(crate) fn list(&self) -> anyhow::Result<Vec<Declaration>> {
+        let (mut tools, mut cursors, mut params) = (Vec::new(), BTreeSet::new(), json!({}));
+        loop {
+            let page = self.request("tools/list", params)?;
+            let page = page.map_err(|error| anyhow!("the server refused `tools/list`: {}", reply::message(&error)))?;
+            let listed = page["tools"].as_array();
+            tools.extend_from_slice(listed.context("the server's answer to `tools/list` has no `tools` array")?);
+            let Some(cursor) = page["nextCursor"].as_str() else {
+                return tool_review::read_value(&tools.into()).context("the server's tools");
+            };
+            if !cursors.insert(cursor.to_owned()) || cursors.len() > MOST_PAGES {
+                bail!("the server's list of tools never ends: page {} gave the cursor {cursor:?}", cursors.len());
+            }
+            params = json!({"cursor": cursor});
+        }
+    }
+
+    /// Fails only if no answer came; a tool's own failure is a [`Reply`].
+    pub(crate) fn call(&self, name: &str, arguments: &Value) -> anyhow::Result<Reply> {
+        Reply::read(&self.call_raw(name, arguments)?)
+    }
+
+    pub(crate) fn call_raw(&self, name: &str, arguments: &Value) -> anyhow::Result<Answer> {
+        self.request("tools/call", json!({"name": name, "arguments": arguments}))
+    }
+
+    fn request(&self, method: &str, mut params: Value) -> anyhow::Result<Answer> {
+        if self.stateless {
+            params["_meta"] = envelope();
+        }
+        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        connection.request(method, params, timeout())
+    }
+}
+
+fn discover(connection: &mut Connection, timeout: Duration) -> bool {
+    let answer = connection.request("server/discover", json!({"_meta": envelope()}), timeout);
+    let Ok(Ok(found)) = answer else { return false };
+    found["supportedVersions"].as_array().is_some_and(|versions| versions.contains(&STATELESS.into()))
+}
+
+fn identity() -> Value {
+    json!({"name": "toolcheck", "version": env!("CARGO_PKG_VERSION")})
+}
+
+fn envelope() -> Value {
+    json!({
+        "io.modelcontextprotocol/protocolVersion": STATELESS,
+        "io.modelcontextprotocol/clientCapabilities": {},
+        "io.modelcontextprotocol/clientInfo": identity(),
+    })
+}

@@ -1,0 +1,90 @@
+//! Where a set of tools comes from.
+
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+use tool_runtime::Declaration;
+
+pub(crate) use crate::mcp::Client;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Source {
+    /// A file, a folder, or `-` for standard input.
+    File(PathBuf),
+    /// The command that starts a server.
+    Mcp(String),
+}
+
+pub(crate) struct Loaded {
+    declarations: Vec<Declaration>,
+    live: Option<Arc<Client>>,
+}
+
+impl Source {
+    pub(crate) fn load(&self) -> anyhow::Result<Loaded> {
+        let (declarations, live) = match self {
+            Self::File(_) if self.is_stdin() => {
+                let mut bytes = Vec::new();
+                std::io::stdin().read_to_end(&mut bytes).context("standard input")?;
+                (tool_review::read_bytes(&bytes).context("standard input")?, None)
+            }
+            Self::File(path) if ["http://", "https://"].iter().any(|scheme| path.to_string_lossy().starts_with(scheme)) => {
+                bail!("{}: a URL is not a source; save its tools to a file, or start the server with --mcp 'COMMAND'", path.display())
+            }
+            Self::File(path) => (tool_review::read_path(path)?, None),
+            Self::Mcp(command) => {
+                let client = Client::start(command)?;
+                (client.list()?, Some(Arc::new(client)))
+            }
+        };
+        Ok(Loaded { declarations, live })
+    }
+
+    pub(crate) fn is_stdin(&self) -> bool {
+        matches!(self, Self::File(path) if path.as_os_str() == "-")
+    }
+}
+
+impl Loaded {
+    pub(crate) fn declarations(&self) -> &[Declaration] {
+        &self.declarations
+    }
+
+    /// The server, which runs until the last handle is dropped.
+    pub(crate) fn live(&self) -> Option<Arc<Client>> {
+        self.live.clone()
+    }
+
+    pub(crate) fn find(&self, name: &str) -> anyhow::Result<&Declaration> {
+        let tools = || self.declarations.iter();
+        tools().find(|tool| tool.name() == name).with_context(|| {
+            let mut names: Vec<_> = tools().map(Declaration::name).collect();
+            names.sort_by_cached_key(|other| strsim::levenshtein(name, other));
+            names.truncate(5);
+            match names.as_slice() {
+                [] => format!("there is no tool `{name}`; the source has no tools"),
+                _ => format!("there is no tool `{name}`; the nearest are {}", names.join(", ")),
+            }
+        })
+    }
+}
+
+/// One source on the command line.
+#[derive(Debug, clap::Args)]
+#[group(required = true, multiple = false)]
+pub(crate) struct OneSource {
+    /// A JSON file, an insta snapshot, a folder of them, or - for standard input
+    source: Option<PathBuf>,
+    /// Start this MCP server, and use its tools
+    #[arg(long, value_name = "COMMAND")]
+    mcp: Option<String>,
+}
+
+impl OneSource {
+    pub(crate) fn load(self) -> anyhow::Result<Loaded> {
+        let source = self.source.map(Source::File).or(self.mcp.map(Source::Mcp));
+        source.context("give a SOURCE or --mcp")?.load()
+    }
+}

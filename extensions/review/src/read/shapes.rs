@@ -1,0 +1,123 @@
+//! The shapes in which APIs list tools.
+
+use serde_json::{Map, Value, json};
+use tool_runtime::Declaration;
+
+use super::ReadError;
+
+const EXPECTED: &str = "expected a tool, an array of tools, or an MCP `tools/list` result";
+const SCHEMA_KEYS: [&str; 3] = ["inputSchema", "input_schema", "parameters"];
+
+pub(super) fn declarations(value: &Value) -> Result<Vec<Declaration>, ReadError> {
+    let fields = match value {
+        Value::Array(tools) => return list(tools),
+        Value::Object(fields) => fields,
+        other => return Err(ReadError::new(format!("it holds {}; {EXPECTED}", kind(other)))),
+    };
+    if let Some(tools) = fields.get("tools") {
+        let wrong = || ReadError::new(format!("`tools` is {}, not an array", kind(tools)));
+        return list(tools.as_array().ok_or_else(wrong)?);
+    }
+    if let Some(error) = fields.get("error").filter(|error| !error.is_null()) {
+        let message = error.get("message").unwrap_or(error);
+        return Err(ReadError::new(format!("it is an error reply: {message}")));
+    }
+    if let Some(result) = fields.get("result") {
+        return declarations(result).map_err(|error| error.at("`result`"));
+    }
+    if fields.contains_key("mcpServers") {
+        return Err(ReadError::new(
+            "it configures MCP servers and declares no tools; give a server's command with --mcp",
+        ));
+    }
+    if fields.contains_key("function") || SCHEMA_KEYS.iter().any(|key| fields.contains_key(*key)) {
+        return Ok(tool(value)?.into_iter().collect());
+    }
+    Err(ReadError::new(format!("it holds an object with {}; {EXPECTED}", keys(fields))))
+}
+
+fn list(tools: &[Value]) -> Result<Vec<Declaration>, ReadError> {
+    let mut found = Vec::new();
+    for (index, value) in tools.iter().enumerate() {
+        found.extend(tool(value).map_err(|error| error.at(format_args!("tool {}", index + 1)))?);
+    }
+    if found.is_empty() && !tools.is_empty() {
+        return Err(ReadError::new("none of its entries declares a function"));
+    }
+    Ok(found)
+}
+
+/// `None` for a vendor's built-in tool, such as web search, which declares nothing.
+fn tool(value: &Value) -> Result<Option<Declaration>, ReadError> {
+    let inner = value.get("function").unwrap_or(value);
+    let mut fields = inner
+        .as_object()
+        .ok_or_else(|| ReadError::new(format!("it is {}, not an object", kind(inner))))?
+        .clone();
+    if fields.contains_key("functionDeclarations") || fields.contains_key("toolSpec") {
+        return Err(ReadError::new(
+            "Gemini's and Bedrock's formats are not read; give the tools in MCP's, OpenAI's or Anthropic's",
+        ));
+    }
+    let key = SCHEMA_KEYS.into_iter().find(|key| fields.get(*key).is_some_and(|schema| !schema.is_null()));
+    let sort = value["type"].as_str();
+    if key.is_none() && sort.is_some_and(|sort| !["function", "custom"].contains(&sort)) {
+        return Ok(None);
+    }
+    let Some(name) = inner["name"].as_str() else {
+        return Err(ReadError::new(match fields.get("name") {
+            Some(name) => format!("its `name` is {}, not a string", kind(name)),
+            None => format!("it has no `name`; it has {}", keys(&fields)),
+        }));
+    };
+    let fault = |cause: String| ReadError::new(cause).at(format_args!("`{name}`"));
+    let schema = match key {
+        Some(key) if inner[key].is_object() => inner[key].clone(),
+        Some(key) => return Err(fault(format!("`{key}` is {}, not a JSON Schema object", kind(&inner[key])))),
+        // OpenAI lets a function with no parameters leave them out.
+        None if sort == Some("function") => json!({"type": "object", "properties": {}, "additionalProperties": false}),
+        None => return Err(fault(format!("it has no `inputSchema`, `input_schema` or `parameters`; it has {}", keys(&fields)))),
+    };
+    for (key, wanted) in [
+        ("description", "a string"),
+        ("title", "a string"),
+        ("annotations", "an object"),
+        ("_meta", "an object"),
+        ("icons", "an array"),
+    ] {
+        if !["null", wanted].contains(&kind(&inner[key])) {
+            return Err(fault(format!("`{key}` is {}, not {wanted}", kind(&inner[key]))));
+        }
+    }
+    if key != Some("inputSchema") {
+        // The rest says how one request uses the tool, not what the tool is.
+        fields.retain(|key, _| ["name", "title", "description", "annotations", "outputSchema", "_meta"].contains(&key.as_str()));
+    }
+    fields.insert("inputSchema".to_owned(), schema);
+    let mut declaration: Declaration =
+        serde_json::from_value(fields.into()).map_err(|error| fault(error.to_string()))?;
+    if let Some(examples) = inner.get("input_examples") {
+        declaration.set_meta("tool-runtime/examples", examples.clone());
+    }
+    Ok(Some(declaration))
+}
+
+fn kind(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "a boolean",
+        Value::Number(_) => "a number",
+        Value::String(_) => "a string",
+        Value::Array(_) => "an array",
+        Value::Object(_) => "an object",
+    }
+}
+
+fn keys(fields: &Map<String, Value>) -> String {
+    let keys: Vec<_> = fields.keys().take(8).map(|key| format!("`{key}`")).collect();
+    match keys.len() {
+        0 => "no keys".to_owned(),
+        1 => format!("the key {}", keys[0]),
+        _ => format!("the keys {}", keys.join(", ")),
+    }
+}

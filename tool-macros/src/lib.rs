@@ -35,6 +35,7 @@ use proc_macro::TokenStream;
 /// | `items = "rows"` | The list in the result that those apply to |
 /// | `confirm`, `once = "10m"` | Wait for a person's approval; do not run a repeat |
 /// | `allow(missing_docs)` | Accept a tool or parameter with no description |
+/// | `allow(no_limit, ..)` | Switch these rules of the lint off for this tool |
 /// | `crate = path` | Where the runtime is, if it was renamed |
 ///
 /// | On a parameter | Meaning |

@@ -75,6 +75,7 @@ impl Tool {
         set("at_least_one_of", self.groups(&options.at_least_one_of));
         set("examples", slice(&options.examples));
         set("allow_missing_docs", switch(options.allow_missing_docs));
+        set("allow", slice(&options.allow));
         set("timeout", duration(options.timeout.as_ref()));
         set("empty", some(options.empty.as_ref()));
         set("max_output", some(options.max_output.as_ref()));

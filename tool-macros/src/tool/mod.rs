@@ -1,5 +1,6 @@
 //! `#[tool]`: read the function, check it, then generate.
 
+mod allow;
 mod arg;
 mod check;
 mod docs;

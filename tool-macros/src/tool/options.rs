@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use syn::parse::{Parse, ParseStream};
 use syn::{Expr, LitStr, Path, Token};
 
+use super::allow;
 use crate::errors::Errors;
 use crate::options::{Entry, Grammar, name};
 use crate::syntax::{integer, literal};
@@ -74,6 +75,7 @@ pub(super) struct Options {
     pub(super) confirm: bool,
     pub(super) once: Option<Period>,
     pub(super) allow_missing_docs: bool,
+    pub(super) allow: Vec<LitStr>,
     pub(super) krate: Option<Path>,
 }
 
@@ -126,13 +128,12 @@ impl Options {
             "confirm" => self.confirm = entry.switch(errors),
             "once" => self.once = period(entry, errors),
             "allow" => {
-                self.allow_missing_docs = true;
-                for check in entry.list(errors, name) {
-                    if check.value() != "missing_docs" {
-                        errors.at(
-                            check,
-                            "the only check that can be allowed is `missing_docs`",
-                        );
+                for rule in entry.list(errors, name) {
+                    allow::check(&rule, errors);
+                    if rule.value() == allow::MISSING_DOCS {
+                        self.allow_missing_docs = true;
+                    } else {
+                        self.allow.push(rule);
                     }
                 }
             }

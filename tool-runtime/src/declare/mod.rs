@@ -245,6 +245,7 @@ fn from_spec(
             spec.allow_missing_docs
                 .then_some("missing_docs")
                 .into_iter()
+                .chain(spec.allow.iter().copied())
                 .collect(),
         ),
     ];

@@ -49,6 +49,8 @@ pub struct Spec {
     pub examples: &'static [&'static str],
     /// `allow(missing_docs)`.
     pub allow_missing_docs: bool,
+    /// The lint's rules in `allow(..)`.
+    pub allow: &'static [&'static str],
     /// `timeout = ".."`.
     pub timeout: Option<Duration>,
     /// `empty = ".."`.

@@ -1,7 +1,7 @@
 use tool_runtime::{Tools, tool, tools};
 
 /// Search the orders.
-#[tool(allow(long_name))]
+#[tool(allow(no_limits))]
 fn search() {}
 
 fn main() {

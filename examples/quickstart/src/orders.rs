@@ -27,7 +27,7 @@ enum CancelError {
 /// If you only know a name, get the address from [`search_customers`] first.
 ///
 /// # Returns
-/// At most `limit` orders, newest first.
+/// At most `limit` orders, newest first; an empty list when the customer has none.
 #[tool(read_only, closed_world)]
 fn search_orders(
     #[context] shop: &Shop,
@@ -50,6 +50,9 @@ fn search_orders(
 }
 
 /// Find customers by name, to learn their email addresses.
+///
+/// # Returns
+/// Every customer who matches; an empty list when nobody does.
 #[tool(read_only, closed_world)]
 fn search_customers<'s>(
     #[context] shop: &'s Shop,
@@ -62,8 +65,10 @@ fn search_customers<'s>(
     shop.customers.iter().filter(matches).collect()
 }
 
-/// Cancel an order that has not been sent. This cannot be undone.
-#[tool(destructive, idempotent, closed_world)]
+/// Cancel an order that has not been sent.
+///
+/// Use it when the customer no longer wants a pending order. The order is kept, marked as cancelled.
+#[tool(writes, idempotent, closed_world)]
 fn cancel_order(
     #[context] shop: &Shop,
     /// The order's number, from [`search_orders`].

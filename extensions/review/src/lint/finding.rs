@@ -1,0 +1,77 @@
+//! One thing that a rule found.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Level;
+
+/// A fault or a piece of advice, with its fix. Control characters from a declaration are escaped.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    rule: &'static str,
+    level: Level,
+    tool: Option<String>,
+    message: String,
+    fix: String,
+}
+
+impl Finding {
+    pub(super) fn new(rule: &super::Rule, tool: Option<&str>, note: &super::rule::Note) -> Self {
+        Self {
+            rule: rule.id(),
+            level: rule.level(),
+            tool: tool.map(printable),
+            message: printable(&note.message),
+            fix: printable(&note.fix),
+        }
+    }
+
+    /// The id of the rule.
+    pub fn rule(&self) -> &str {
+        self.rule
+    }
+
+    /// The level of the rule.
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// The tool's name; `None` for a finding about the whole set.
+    pub fn tool(&self) -> Option<&str> {
+        self.tool.as_deref()
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to change.
+    pub fn fix(&self) -> &str {
+        &self.fix
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}[{}]", self.level, self.rule)?;
+        if let Some(tool) = &self.tool {
+            write!(f, " {tool}")?;
+        }
+        write!(f, ": {}\n  fix: {}", self.message, self.fix)
+    }
+}
+
+// Declarations come from any server, and findings go to a terminal.
+fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for letter in text.chars() {
+        if letter.is_control() {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
+        }
+    }
+    shown
+}

@@ -1,0 +1,120 @@
+//! Declarations, read once into the words and parameters that the rules ask about.
+
+mod name;
+mod parameter;
+mod prose;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+use tool_runtime::Declaration;
+
+pub(super) use name::{Action, Name, words};
+pub(super) use parameter::Parameter;
+pub(super) use prose::{Prose, among, identifiers, singular};
+
+pub(super) struct Set<'a> {
+    pub(super) tools: Vec<Tool<'a>>,
+    pub(super) token_budget: usize,
+    /// Every tool name, and every key and string in a schema.
+    pub(super) identifiers: BTreeSet<&'a str>,
+    pub(super) has_hints: bool,
+}
+
+pub(super) struct Tool<'a> {
+    pub(super) index: usize,
+    pub(super) declaration: &'a Declaration,
+    pub(super) parts: Name,
+    pub(super) prose: Prose,
+    /// At every depth.
+    pub(super) parameters: Vec<Parameter<'a>>,
+}
+
+impl<'a> Set<'a> {
+    pub(super) fn new(declarations: &'a [Declaration], token_budget: usize) -> Self {
+        let mut first_words = BTreeMap::<String, usize>::new();
+        let mut identifiers = BTreeSet::new();
+        for declaration in declarations {
+            if let Some(word) = name::words(declaration.name()).into_iter().next() {
+                *first_words.entry(word).or_default() += 1;
+            }
+            identifiers.insert(declaration.name());
+            let schemas = [
+                Some(declaration.input_schema()),
+                declaration.output_schema(),
+            ];
+            gather(schemas.into_iter().flatten().collect(), &mut identifiers);
+        }
+        let shared = |word: &str| first_words.get(word).is_some_and(|count| *count > 1);
+        let read = |(index, declaration): (usize, &'a Declaration)| Tool {
+            index,
+            declaration,
+            parts: Name::new(declaration, shared),
+            prose: Prose::new(declaration.description()),
+            parameters: parameter::all(declaration.input_schema()),
+        };
+        let tools: Vec<_> = declarations.iter().enumerate().map(read).collect();
+        Self {
+            has_hints: tools.iter().any(Tool::has_hints),
+            tools,
+            token_budget,
+            identifiers,
+        }
+    }
+
+    pub(super) fn others(&self, tool: &Tool<'_>) -> impl Iterator<Item = &Tool<'a>> {
+        let index = tool.index;
+        self.tools.iter().filter(move |other| other.index != index)
+    }
+}
+
+fn gather<'a>(mut pending: Vec<&'a Value>, found: &mut BTreeSet<&'a str>) {
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::String(text) => found.extend([text.as_str()]),
+            Value::Array(items) => pending.extend(items),
+            Value::Object(entries) => {
+                found.extend(entries.keys().map(String::as_str));
+                pending.extend(entries.values());
+            }
+            _ => {}
+        }
+    }
+}
+
+impl<'a> Tool<'a> {
+    pub(super) fn name(&self) -> &'a str {
+        self.declaration.name()
+    }
+
+    pub(super) fn top_level(&self) -> impl Iterator<Item = &Parameter<'a>> {
+        self.parameters
+            .iter()
+            .filter(|parameter| parameter.top_level)
+    }
+
+    pub(super) fn hint(&self, name: &str) -> Option<bool> {
+        self.declaration.annotations()?.get(name)?.as_bool()
+    }
+
+    pub(super) fn has_hints(&self) -> bool {
+        self.hint("readOnlyHint")
+            .or(self.hint("destructiveHint"))
+            .is_some()
+    }
+
+    /// By its hint, or failing that by its name.
+    pub(super) fn reads(&self) -> bool {
+        self.hint("readOnlyHint")
+            .unwrap_or(self.parts.action.reads())
+    }
+
+    pub(super) fn meta_list(&self, key: &str) -> &'a [Value] {
+        let list = self.declaration.meta(key).and_then(Value::as_array);
+        list.map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn mentions(&self, other: &Tool<'_>) -> bool {
+        prose::identifiers(self.declaration.description()).any(|(_, word)| word == other.name())
+    }
+}

@@ -1,0 +1,88 @@
+//! Descriptions as words.
+
+/// Short words that English has and its neighbours lack.
+const ENGLISH: &str = "the of and for with from by this that it when or its to";
+/// The reverse.
+const FOREIGN: &str = "der das und ein eine einen eines nach für mit von den le la les une des du \
+    et pour el los las una del por para de il di che um uma het een van";
+const FILLER: &str = "a an the of and or for with from by this that it its to in on at as is are be \
+    tool function some any all given specific specified particular new thing stuff data info information detail";
+
+pub(in crate::lint) struct Prose {
+    pub(in crate::lint) words: Vec<String>,
+    /// The words between single spaces, so that a phrase matches only whole words.
+    spaced: String,
+    english: bool,
+}
+
+impl Prose {
+    pub(in crate::lint) fn new(text: &str) -> Self {
+        let words: Vec<_> = (text.split(|letter: char| !letter.is_alphanumeric()))
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect();
+        let count = |list| words.iter().filter(|word| among(word, list)).count();
+        let accented = words.iter().filter(|word| !word.is_ascii()).count();
+        Self {
+            english: !words.is_empty() && count(FOREIGN) + accented <= count(ENGLISH),
+            spaced: format!(" {} ", words.join(" ")),
+            words,
+        }
+    }
+
+    pub(in crate::lint) fn is_english(&self) -> bool {
+        self.english
+    }
+
+    /// Whether it has one of the phrases between `|`. A final `*` stands for any ending.
+    pub(in crate::lint) fn says(&self, phrases: &str) -> bool {
+        phrases.split('|').any(|phrase| {
+            self.spaced.contains(&match phrase.strip_suffix('*') {
+                Some(start) => format!(" {start}"),
+                None => format!(" {phrase} "),
+            })
+        })
+    }
+
+    /// Only English can be known to lack a phrase.
+    pub(in crate::lint) fn lacks(&self, phrases: &str) -> bool {
+        self.english && !self.says(phrases)
+    }
+
+    /// The words that carry meaning, in the singular.
+    pub(in crate::lint) fn content(&self) -> impl Iterator<Item = String> {
+        let words = self.words.iter().filter(|word| !among(word, FILLER));
+        words
+            .map(|word| singular(word))
+            .filter(|word| !among(word, FILLER))
+    }
+}
+
+/// Whether `word` is in a list with spaces between its words.
+pub(in crate::lint) fn among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|other| other == word)
+}
+
+/// Also takes the `s` off a verb.
+pub(in crate::lint) fn singular(word: &str) -> String {
+    let ends = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
+    if let Some(stem) = word.strip_suffix("ies") {
+        format!("{stem}y")
+    } else if ends(&["ches", "shes", "sses", "xes"]) || word == "does" {
+        word[..word.len() - 2].to_owned()
+    } else if word.len() > 2 && word.ends_with('s') && !ends(&["ss", "us", "is"]) {
+        word[..word.len() - 1].to_owned()
+    } else {
+        word.to_owned()
+    }
+}
+
+/// Each run of the characters that a tool's name may have, with the one before it.
+pub(in crate::lint) fn identifiers(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    (text.split(|letter: char| !letter.is_alphanumeric() && !"_.-/".contains(letter)))
+        .map(|word| word.trim_matches(['.', '-']))
+        .filter(|word| !word.is_empty())
+        .scan("", |before, word| {
+            Some((std::mem::replace(before, word), word))
+        })
+}

@@ -1,0 +1,163 @@
+//! What a tool's description leaves out. Each question is asked only where the answer is not plain.
+
+use crate::lint::reading::{Action, Set, Tool, among, singular};
+use crate::lint::rule::{Note, listed, note};
+
+const MOST_CHARACTERS: usize = 2_000;
+
+pub(super) fn missing(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    tool.prose.words.is_empty().then(|| {
+        note(
+            "it has no description",
+            "Say what it does, when to use it and what it returns.",
+        )
+    })
+}
+
+pub(super) fn thin(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    let name: Vec<_> = tool.parts.words.iter().map(|word| singular(word)).collect();
+    let added = (tool.prose.content().enumerate())
+        .filter(|(index, word)| !name.contains(word) && (*index > 0 || Action::of(word).is_none()))
+        .count();
+    let length = tool.prose.words.len();
+    // A long name can say all that there is to say.
+    let thin = (added == 0 && (name.len() < 4 || length < 6)) || (added == 1 && length <= 3);
+    (thin && tool.prose.is_english()).then(|| {
+        note(
+            format!("{:?} says little more than the name", tool.declaration.description().trim()),
+            "Add what the name cannot say: when to use it, what it returns, and what it does not do.",
+        )
+    })
+}
+
+pub(super) fn long(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    let length = tool.declaration.description().chars().count();
+    (length > MOST_CHARACTERS).then(|| {
+        note(
+            format!("its description has {length} characters"),
+            format!("Cut it to {MOST_CHARACTERS}: move detail to the parameters, and advice on failures to the errors."),
+        )
+    })
+}
+
+pub(super) fn no_when_to_use(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
+    const CUES: &str = "use|used|useful|when|whenever|if|call|prefer*|instead|best for|ideal|perfect for|\
+        good for|helps|before|after|first|only|to learn|to find|to get|to check|to see|to answer";
+    if !tool.prose.lacks(CUES) || set.others(tool).any(|other| tool.mentions(other)) {
+        return None;
+    }
+    let rivals = set
+        .others(tool)
+        .filter(|other| are_rivals(tool, other) && !other.mentions(tool));
+    match listed(rivals.take(3).map(Tool::name)) {
+        Some(rivals) => Some(note(
+            format!("its description does not say when to use it rather than {rivals}"),
+            "Add \"Use it when ...\", and name the tool to use otherwise.",
+        )),
+        // What a search covers is never plain from a few words.
+        None => is_terse_search(tool).then(|| {
+            note(
+                "its description does not say when to use it",
+                "Add \"Use it when ...\", with the questions that it can answer.",
+            )
+        }),
+    }
+}
+
+fn is_terse_search(tool: &Tool<'_>) -> bool {
+    tool.parts.action == Action::Search && tool.prose.words.len() < 10
+}
+
+/// Whether one request could fit both names.
+fn are_rivals(one: &Tool<'_>, other: &Tool<'_>) -> bool {
+    use Action::{Create, Delete, List, Other, Search, Update, Write};
+    let (a, b) = (&one.parts, &other.parts);
+    // As `update_order_status` is to an `update_order` that takes a status.
+    let sets_one_field = a.subject.split_last().is_some_and(|(field, whole)| {
+        whole == b.subject && other.top_level().any(|it| singular(&it.key) == *field)
+    });
+    match (a.action, b.action) {
+        (Other, _) | (_, Other) => false,
+        (List, Search) | (Search, List) => a.subject == b.subject,
+        (Write, Create | Update | Delete) | (Create | Update | Delete, Write) => {
+            a.subject == b.subject
+        }
+        (Update, Update) => a.subject == b.subject || sets_one_field,
+        (left, right) => left == right && a.subject == b.subject,
+    }
+}
+
+pub(super) fn no_returns(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    const CUES: &str = "return*|gives|yields|output*|respon*|result*|includ*|showing|contain*|such as|\
+        with their|with its|with each|name|names|ids|paths|titles|urls";
+    let declared = tool.declaration.output_schema().is_some()
+        || tool
+            .top_level()
+            .any(|it| it.is_named("fields") || (it.required && it.has("enum")));
+    // "List the tags" says what comes back. "Search the manual" and "Get details" do not.
+    let vague = is_terse_search(tool) || tool.prose.says("details|information|info|data");
+    let enumerates = tool.declaration.description().contains([':', '(']);
+    (tool.reads() && vague && !declared && !enumerates && tool.prose.lacks(CUES)).then(|| {
+        note(
+            "neither its description nor an output schema says what the result holds",
+            "Add \"Returns ...\" with the fields that a next step needs, or declare an output schema.",
+        )
+    })
+}
+
+fn returns_many(tool: &Tool<'_>) -> bool {
+    match tool.declaration.output_schema() {
+        Some(schema) if schema["type"] == "array" => tool.reads(),
+        // `find_user` gives one, and `find_users` a list.
+        _ => {
+            let plural = tool.parts.words.iter().any(|word| singular(word) != *word);
+            match tool.parts.action {
+                Action::List => true,
+                Action::Search => plural || tool.parts.verb() == "search",
+                _ => false,
+            }
+        }
+    }
+}
+
+pub(super) fn no_limit(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    const CUES: &str = "at most|up to|limit*|max*|all|every|each|whole|complete|top|first|page*|pagina*|\
+        cap|capped|truncat*|no more than|supported|available|allowed";
+    let bounded = tool
+        .parameters
+        .iter()
+        .any(|it| it.is_paging() || it.is_page_size())
+        || tool
+            .declaration
+            .output_schema()
+            .is_some_and(|it| it.get("maxItems").is_some())
+        || tool
+            .prose
+            .words
+            .iter()
+            .any(|word| word.parse::<u32>().is_ok());
+    let always_few = tool.parts.subject.last().is_some_and(|word| {
+        among(
+            word,
+            "category type kind field column option format language currency region role",
+        )
+    });
+    (returns_many(tool) && !always_few && !bounded && tool.prose.lacks(CUES)).then(|| {
+        note(
+            "it returns a list, and does not say whether that is complete or cut",
+            "Add a `limit` parameter, or say \"At most 50 ...\" or \"All ...\".",
+        )
+    })
+}
+
+pub(super) fn no_empty_case(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    const CUES: &str = "empty|none|nothing|nobody|no|not found|null|zero|absent|error|fails";
+    let in_brackets = tool.declaration.description().contains("[]");
+    let searches = tool.parts.action == Action::Search && returns_many(tool);
+    (searches && !in_brackets && tool.prose.lacks(CUES)).then(|| {
+        note(
+            "its description does not say what comes back when nothing matches",
+            "Add, if it is so, \"An empty list when nothing matches.\"",
+        )
+    })
+}

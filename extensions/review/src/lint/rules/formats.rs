@@ -1,0 +1,101 @@
+//! What model APIs make of a schema.
+
+use std::slice;
+
+use tool_providers::{Format, LossKind, Wire, WireError};
+
+use crate::lint::reading::{Set, Tool};
+use crate::lint::rule::{Note, note};
+
+fn joined(formats: impl IntoIterator<Item = Format>) -> String {
+    let names: Vec<_> = formats.into_iter().map(|it| it.to_string()).collect();
+    names.join(", ")
+}
+
+/// Each tool is lowered alone, so that no finding depends on what its neighbours used of a budget.
+fn wires(tool: &Tool<'_>) -> impl Iterator<Item = (Format, Result<Wire, WireError>)> {
+    let alone = slice::from_ref(tool.declaration);
+    Format::ALL
+        .iter()
+        .map(move |format| (*format, Wire::new(*format, alone)))
+}
+
+pub(super) fn refused(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    let refusals: Vec<_> = wires(tool)
+        .filter_map(|(format, wire)| match wire {
+            Err(WireError::Declaration { reason, .. }) => Some((format, reason)),
+            _ => None,
+        })
+        .collect();
+    let (_, reason) = refusals.first()?;
+    let formats = match refusals.len() == Format::ALL.len() {
+        true => "any format".to_owned(),
+        false => joined(refusals.iter().map(|(format, _)| *format)),
+    };
+    Some(note(
+        format!("it cannot be sent in {formats}: {reason}"),
+        "Give it a name, and an input schema of `\"type\": \"object\"` whose every `$ref` points inside it.",
+    ))
+}
+
+/// A bound that moves into words, or a name that is mapped back, costs nothing and is not reported.
+pub(super) fn weakened(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    let mut causes: Vec<(String, Vec<Format>)> = Vec::new();
+    for (format, wire) in wires(tool) {
+        let losses = wire.iter().flat_map(Wire::losses);
+        let Some(loss) = { losses }.find(|loss| match loss.kind() {
+            // Python writes every optional parameter so, and null then means the same as nothing.
+            LossKind::NotStrict => {
+                !tool
+                    .parameters
+                    .iter()
+                    .any(|it| it.path == loss.path() && it.defaults_to_null())
+                    || !loss.to_string().contains("null")
+            }
+            // Branches seldom overlap, and then the two keywords mean the same.
+            LossKind::Loosened => !loss.to_string().ends_with("oneOf is sent as anyOf"),
+            _ => false,
+        }) else {
+            continue;
+        };
+        let text = loss.to_string();
+        let cause = text
+            .strip_prefix(tool.name())
+            .unwrap_or(&text)
+            .trim_start_matches([',', ':', ' ']);
+        match causes.iter_mut().find(|(known, _)| known == cause) {
+            Some((_, formats)) => formats.push(format),
+            None => causes.push((cause.to_owned(), vec![format])),
+        }
+    }
+    let causes: Vec<_> = causes
+        .into_iter()
+        .map(|(cause, formats)| format!("{} ({cause})", joined(formats)))
+        .collect();
+    (!causes.is_empty()).then(|| {
+        note(
+            format!("its schema is weakened in {}", causes.join("; ")),
+            "Give each value a type and each object its properties. Avoid recursion, and clear a field with a switch, not with null. If you use none of these formats, allow this rule.",
+        )
+    })
+}
+
+pub(super) fn too_many_tools(tools: &[&Tool<'_>], _: &Set<'_>) -> Option<Note> {
+    let declarations: Vec<_> = tools.iter().map(|tool| tool.declaration.clone()).collect();
+    let limits: Vec<_> = (Format::ALL.iter())
+        .filter_map(|format| match Wire::new(*format, &declarations) {
+            Err(WireError::TooManyTools { limit, .. }) => Some(format!("{format} ({limit})")),
+            _ => None,
+        })
+        .collect();
+    (!limits.is_empty()).then(|| {
+        note(
+            format!(
+                "{} tools are more than one request takes in {}",
+                tools.len(),
+                limits.join(", ")
+            ),
+            "Offer fewer at a time, with a view or tool search.",
+        )
+    })
+}

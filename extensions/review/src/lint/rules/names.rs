@@ -1,0 +1,126 @@
+//! Tools' names.
+
+use crate::lint::reading::{Action, Set, Tool, among};
+use crate::lint::rule::{Note, listed, note};
+
+const GENERIC_VERBS: &str = "do run execute exec process handle perform manage call get set fetch \
+    read write list search find query lookup look create update delete check";
+const GENERIC_NOUNS: &str = "data info thing stuff it tool helper util utility handler action \
+    operation function func my main misc generic up";
+
+const ABBREVIATIONS: &[(&str, &str)] = &[
+    ("acct", "account"),
+    ("addr", "address"),
+    ("amt", "amount"),
+    ("calc", "calculate"),
+    ("cfg", "configuration"),
+    ("chk", "check"),
+    ("cnt", "count"),
+    ("crt", "create"),
+    ("cust", "customer"),
+    ("del", "delete"),
+    ("dtl", "detail"),
+    ("evt", "event"),
+    ("lkp", "lookup"),
+    ("lst", "list"),
+    ("mgr", "manager"),
+    ("msg", "message"),
+    ("ord", "order"),
+    ("pkg", "package"),
+    ("proc", "process"),
+    ("proj", "project"),
+    ("qry", "query"),
+    ("qty", "quantity"),
+    ("req", "request"),
+    ("srch", "search"),
+    ("svc", "service"),
+    ("tbl", "table"),
+    ("tkt", "ticket"),
+    ("txn", "transaction"),
+    ("upd", "update"),
+    ("usr", "user"),
+    ("ver", "version"),
+];
+
+fn is_generic(tool: &Tool<'_>) -> bool {
+    let generic = |word: &String| {
+        let word = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        word.is_empty() || among(word, GENERIC_VERBS) || among(word, GENERIC_NOUNS)
+    };
+    let words = &tool.parts.words;
+    // In `run_query` and `get_run`, the second verb is a real noun.
+    let verbs = words
+        .iter()
+        .filter(|word| among(word, GENERIC_VERBS))
+        .count();
+    !words.is_empty() && verbs <= 1 && words.iter().all(generic)
+}
+
+pub(super) fn generic(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    is_generic(tool).then(|| {
+        note(
+            "its name could be that of any tool",
+            "Name the action and its subject, as in `search_orders`.",
+        )
+    })
+}
+
+pub(super) fn abbreviated(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    // A prefix is short on purpose, and a word that the description uses is the field's own.
+    let words = tool.parts.words.iter().skip(tool.parts.prefixed.into());
+    let found: Vec<_> = words
+        .filter(|word| tool.prose.words.is_empty() || tool.prose.lacks(word))
+        .filter_map(|word| {
+            ABBREVIATIONS
+                .iter()
+                .find(|(short, _)| word.trim_end_matches('s') == *short)
+        })
+        .collect();
+    Some(note(
+        format!(
+            "its name abbreviates: {}",
+            listed(found.iter().map(|it| it.0))?
+        ),
+        format!(
+            "Write whole words: {}.",
+            listed(found.iter().map(|it| it.1))?
+        ),
+    ))
+}
+
+pub(super) fn not_verb_noun(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
+    let name = &tool.parts;
+    if is_generic(tool) {
+        return None;
+    }
+    let Some(verb) = name.verb else {
+        // No list has every verb, so the description must show that the name starts with its object.
+        let opens_with_verb = tool.prose.content().next().is_some_and(|word| {
+            Action::of(&word).is_some_and(|action| action != Action::Other) || word == "return"
+        });
+        let first = name.subject.first()?;
+        let is_noun = opens_with_verb && tool.prose.content().any(|word| word == *first);
+        return (is_noun && !name.prefixed).then(|| {
+            note(
+                "its name has no verb",
+                "Start it with what it does, such as `get`, `list` or `create`.",
+            )
+        });
+    };
+    // Noun first is a convention too, where a set keeps to it.
+    let verb_first = set
+        .others(tool)
+        .filter(|other| other.parts.verb == Some(0))
+        .count();
+    let odd_one = verb > 0 && verb + 1 == name.words.len() && verb_first * 3 >= set.tools.len() * 2;
+    (odd_one && !name.prefixed && name.action != Action::Other).then(|| {
+        note(
+            "its name ends with the verb, where most of the set start with it",
+            format!(
+                "Put the verb first: `{}_{}`.",
+                name.verb(),
+                name.words[..verb].join("_")
+            ),
+        )
+    })
+}

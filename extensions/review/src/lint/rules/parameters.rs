@@ -1,0 +1,197 @@
+//! Parameters' names, descriptions and types.
+
+use crate::lint::reading::{Action, Parameter, Prose, Set, Tool, among, identifiers};
+use crate::lint::rule::{Note, listed, note};
+
+const MOST_PARAMETERS: usize = 7;
+
+fn paths<'a>(found: impl Iterator<Item = &'a Parameter<'a>>) -> Option<String> {
+    listed(found.map(|parameter| &parameter.path))
+}
+
+pub(super) fn undescribed(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    // An object may leave the words to its fields.
+    let by_fields = |outer: &Parameter<'_>| {
+        let start = format!("{}.", outer.path);
+        let mut fields = tool
+            .parameters
+            .iter()
+            .filter(|it| it.path.starts_with(&start))
+            .peekable();
+        fields.peek().is_some() && fields.all(|field| !field.description.is_empty())
+    };
+    let bare = tool.top_level().filter(|it| {
+        it.description.is_empty()
+            && !it.has("const")
+            && !by_fields(it)
+            && docstring_entry(tool, it).is_none()
+    });
+    Some(note(
+        format!("no description for {}", paths(bare)?),
+        "Say what the value means, its format, and where a model gets it.",
+    ))
+}
+
+/// Python and JavaScript often describe parameters in the tool's text: `city (str): ..`, `:param city: ..`.
+fn docstring_entry<'a>(tool: &Tool<'a>, parameter: &Parameter<'_>) -> Option<&'a str> {
+    tool.declaration.description().lines().find_map(|line| {
+        let line = line.trim_start_matches([' ', '\t', '-', '*', '`']);
+        let tagged = [":param ", "@param "]
+            .iter()
+            .find_map(|tag| line.strip_prefix(tag));
+        let rest = tagged.unwrap_or(line).strip_prefix(parameter.name)?;
+        let text = rest.trim_start_matches([' ', '`', '*']);
+        let follows =
+            text.starts_with([':', '(', '-']) || (tagged.is_some() && rest.starts_with(' '));
+        (follows && text.chars().any(char::is_alphabetic)).then_some(text)
+    })
+}
+
+pub(super) fn vague(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    let other_id = tool.top_level().any(|it| it.key.ends_with("_id"));
+    let unnamed = tool
+        .parts
+        .subject
+        .iter()
+        .all(|word| among(word, "by id data info it thing"));
+    let vague = tool.top_level().filter(|it| {
+        let stem = it
+            .key
+            .trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_');
+        let scalar = !it.is("array") && !it.is("object");
+        among(stem, "arg param thing stuff obj str val var tmp foo flag opt")
+            || (scalar && among(stem, "data input info args params options payload"))
+            // Single letters are the right names for numbers in a formula.
+            || (it.key.len() == 1 && it.is_free_text())
+            || (it.key == "id" && (other_id || unnamed))
+    });
+    Some(note(
+        format!("the name does not say what goes in {}", paths(vague)?),
+        "Name it for what it holds, as in `order_id` or `search_text`.",
+    ))
+}
+
+pub(super) fn instruction(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    const ORDERS: &str = "what to do|what you want|what should be done|natural language|plain english|\
+        plain language|free text|free form";
+    // Prose is the right input for another model, or for a person.
+    const READERS: &str = "agent*|subagent*|model|llm|assistant|ai|courier|driver|human|person";
+    let found = tool.top_level().filter(|it| {
+        let named = it.is_named("instruction instructions");
+        let might_be = it.is_named("action operation command request task input prompt text");
+        it.is_free_text()
+            && ((named && it.required) || ((named || might_be) && it.prose.says(ORDERS)))
+            && tool.parts.action != Action::Search
+            && !it.prose.says(READERS)
+            && !tool.prose.says(READERS)
+    });
+    Some(note(
+        format!("{} takes an instruction in free text", paths(found)?),
+        "Replace it with an enum of actions and typed parameters, or with one tool for each action.",
+    ))
+}
+
+pub(super) fn choices(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    let found = tool
+        .parameters
+        .iter()
+        .filter(|it| it.is_free_text() && lists_choices(it));
+    Some(note(
+        format!("the choices for {} are only in prose", paths(found)?),
+        "Declare them as an `enum`; in Rust, make the parameter's type an enum.",
+    ))
+}
+
+fn lists_choices(parameter: &Parameter<'_>) -> bool {
+    const OPEN: &str = "e g|eg|such as|example*|like|etc|including|comma separated|format|syntax|\
+        required|exactly one|least one|mutually|other|any";
+    const CLOSED: &str = "options are|valid values|allowed values|possible values|valid options|\
+        accepted values|supported values|choices";
+    let (text, prose) = (parameter.description, &parameter.prose);
+    if prose.says(OPEN) {
+        return false;
+    }
+    // Single words in a row, as in "One of low, medium or high" and "Order: 'asc' or 'desc'".
+    let plain = text.to_lowercase().replace(['"', '`'], "'");
+    let in_a_row = |cue: &str, quoted: bool| {
+        plain.split(cue).skip(1).any(|rest| {
+            let list = rest.split(['.', ';', '\n', ')']).next().unwrap_or_default();
+            let list = list
+                .trim_start_matches(':')
+                .replace(", or ", ",")
+                .replace(" or ", ",");
+            let items: Vec<_> = list.split([',', '|']).map(str::trim).collect();
+            items.len() >= if quoted && !list.contains('\'') { 3 } else { 2 }
+                && items
+                    .iter()
+                    .all(|item| !item.is_empty() && !item.contains(' '))
+        })
+    };
+    prose.says(CLOSED)
+        || ["one of", "either", "must be", "can be"]
+            .iter()
+            .any(|cue| in_a_row(cue, false))
+        || in_a_row(": ", true)
+        || (plain.contains("' or '") || plain.contains("', or '")) && prose.words.len() <= 10
+}
+
+pub(super) fn unstated_default(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    const CUES: &str = "default*|omit*|if not|when not|unless|otherwise|absent|unset|left out|leave|required|without";
+    // On an update, what is left out stays as it is.
+    if matches!(tool.parts.action, Action::Update | Action::Write) {
+        return None;
+    }
+    let in_description = |parameter: &Parameter<'_>| {
+        tool.declaration
+            .description()
+            .split(['.', '\n'])
+            .any(|sentence| {
+                identifiers(sentence).any(|(_, word)| word == parameter.name)
+                    && Prose::new(sentence).says(CUES)
+            })
+    };
+    // A filter that is left out filters nothing, and a switch is off. A setting has some value.
+    let is_setting = |it: &Parameter<'_>| {
+        let last = it.key.rsplit('_').next().unwrap_or_default();
+        ((it.is("integer") || it.is("number"))
+            && (it.is_page_size() && !it.key.starts_with("max_")
+                || it.is_named("max_results max_items")
+                || it.key.starts_with("timeout")))
+            || (it.has("enum")
+                && (it.is_named("sort sort_by order_by order sort_order")
+                    || among(last, "format mode method unit units")))
+            || (it.is("boolean") && it.prose.says("whether") && !it.prose.says("only"))
+    };
+    let found = tool.top_level().filter(|it| {
+        !it.required
+            && !it.has("default")
+            && is_setting(it)
+            && it.prose.lacks(CUES)
+            && !in_description(it)
+    });
+    Some(note(
+        format!(
+            "nothing says what is used when a call leaves out {}",
+            paths(found)?
+        ),
+        "Give the value as the schema's `default` and in the description; in Rust, `#[arg(default = ..)]` does both.",
+    ))
+}
+
+pub(super) fn too_many(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+    let shapes_result = |it: &Parameter<'_>| {
+        tool.reads()
+            && !it.required
+            && it.is_named("fields format sort sort_by order order_by direction")
+    };
+    let count = tool
+        .top_level()
+        .filter(|it| !it.is_paging() && !shapes_result(it))
+        .count();
+    (count > MOST_PARAMETERS).then(|| {
+        note(
+            format!("it has {count} parameters, apart from any that page or shape the result"),
+            format!("Keep to {MOST_PARAMETERS}: split the tool by task, or drop what the application can supply."),
+        )
+    })
+}

@@ -1,0 +1,171 @@
+//! How the tools sit together.
+
+use std::collections::BTreeSet;
+
+use crate::lint::reading::{Action, Set, Tool, among, identifiers, singular, words};
+use crate::lint::rule::{Note, listed, note};
+
+const MOST_WITHOUT_PREFIXES: usize = 20;
+
+pub(super) fn duplicate_name(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
+    let mut earlier = set.tools[..tool.index].iter();
+    earlier.any(|other| other.name() == tool.name()).then(|| {
+        note(
+            "an earlier tool has the same name",
+            "Rename one, or give each source of tools a prefix.",
+        )
+    })
+}
+
+pub(super) fn near_duplicate(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
+    let twins = set.tools[..tool.index].iter().filter(|other| {
+        other.name() != tool.name()
+            && are_twins(tool, other)
+            && !tool.mentions(other)
+            && !other.mentions(tool)
+    });
+    Some(note(
+        format!(
+            "it is hard to tell from {}",
+            listed(twins.take(3).map(Tool::name))?
+        ),
+        "Merge them, or say in each description when to use the other.",
+    ))
+}
+
+fn are_twins(one: &Tool<'_>, other: &Tool<'_>) -> bool {
+    let (a, b) = (&one.parts, &other.parts);
+    let same_text = !one.prose.words.is_empty() && one.prose.words == other.prose.words;
+    let stem = |subject: &[String]| -> Vec<String> {
+        let is_version = |word: &str| word.trim_start_matches('v').parse::<u8>().is_ok();
+        let kept = subject
+            .iter()
+            .filter(|word| !among(word, "info detail data new old") && !is_version(word));
+        kept.cloned().collect()
+    };
+    let plural = |tool: &Tool<'_>| {
+        tool.parts
+            .words
+            .last()
+            .is_some_and(|word| singular(word) != *word && word != "details")
+    };
+    let required = |tool: &Tool<'_>| -> BTreeSet<String> {
+        tool.top_level()
+            .filter(|it| it.required)
+            .map(|it| it.key.clone())
+            .collect()
+    };
+    same_text
+        || (a.action == b.action && are_alike_inside(one, other))
+        || (a.action == b.action
+            && (a.action != Action::Other || a.verb() == b.verb())
+            && stem(&a.subject) == stem(&b.subject)
+            && (a.action == Action::Search || plural(one) == plural(other))
+            && required(one) == required(other))
+}
+
+/// The same long list of parameters, and one description nearly within the other.
+fn are_alike_inside(one: &Tool<'_>, other: &Tool<'_>) -> bool {
+    let keys = |tool: &Tool<'_>| {
+        tool.top_level()
+            .map(|it| it.key.clone())
+            .collect::<BTreeSet<_>>()
+    };
+    if one.top_level().count() < 5 || keys(one) != keys(other) {
+        return false;
+    }
+    let [a, b] = [one, other].map(|tool| tool.prose.content().collect::<BTreeSet<_>>());
+    let is_in = |tool: &Tool<'_>, text: &BTreeSet<String>| {
+        tool.parts
+            .subject
+            .iter()
+            .all(|word| word.len() < 3 || text.contains(word))
+    };
+    let shorter = a.len().min(b.len());
+    shorter >= 5
+        && a.intersection(&b).count() * 5 >= shorter * 4
+        && is_in(one, &b)
+        && is_in(other, &a)
+}
+
+pub(super) fn no_prefixes(tools: &[&Tool<'_>], _: &Set<'_>) -> Option<Note> {
+    let bare = tools.iter().filter(|tool| !tool.parts.prefixed).count();
+    (bare > MOST_WITHOUT_PREFIXES).then(|| {
+        note(
+            format!("{bare} of {} tools have no prefix", tools.len()),
+            "Group them by system or subject, as in `billing_get_invoice`, or offer fewer at a time.",
+        )
+    })
+}
+
+pub(super) fn absent_tool(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
+    let errors = tool.meta_list("tool-runtime/errors").iter();
+    let targets =
+        errors.flat_map(|error| ["absentUseInstead", "useInstead"].map(|key| error[key].as_str()));
+    let mut absent: BTreeSet<&str> = targets.flatten().collect();
+    absent.retain(|name| set.tools.iter().all(|other| other.name() != *name));
+
+    let texts = tool.parameters.iter().map(|it| it.description);
+    for text in texts.chain([tool.declaration.description()]) {
+        let all: Vec<_> = identifiers(text).collect();
+        for (index, (before, word)) in all.iter().enumerate() {
+            let after = all.get(index + 1).map_or("", |(_, word)| word);
+            if names_a_tool(&before.to_lowercase(), word, after) && !set.identifiers.contains(word)
+            {
+                absent.insert(word);
+            }
+        }
+    }
+    Some(note(
+        format!("it points to {}, which is not in the set", listed(absent)?),
+        "Use the tool's registered name, with any prefix; or add the tool; or drop the mention.",
+    ))
+}
+
+fn names_a_tool(before: &str, word: &str, after: &str) -> bool {
+    let parts = words(word);
+    // "read-only" and "read/write" are prose, and "GitHub" has no verb.
+    if parts.len() < 2 || word.contains('/') || (word.contains('-') && after != "tool") {
+        return false;
+    }
+    let is_verb = |word: &String| Action::of(word).is_some();
+    let is_plain_verb =
+        |word: &String| Action::of(word).is_some_and(|action| action != Action::Other);
+    if after == "tool" {
+        return word.contains('_') || (parts.iter().any(is_plain_verb) && !word.ends_with("-only"));
+    }
+    let pointed = among(before, "use call try see prefer") && is_verb(&parts[0])
+        || among(before, "use call try see prefer from using via with")
+            && parts.iter().take(2).any(is_plain_verb);
+    pointed
+        && !among(
+            after,
+            "method parameter field option argument action event permission scope",
+        )
+}
+
+pub(super) fn token_budget(tools: &[&Tool<'_>], set: &Set<'_>) -> Option<Note> {
+    let mut sizes: Vec<_> = tools
+        .iter()
+        .map(|tool| (crate::tokens(tool.declaration), tool.name()))
+        .collect();
+    let total: usize = sizes.iter().map(|(tokens, _)| tokens).sum();
+    sizes.sort_by_key(|(tokens, _)| std::cmp::Reverse(*tokens));
+    let largest: Vec<_> = sizes
+        .iter()
+        .take(3)
+        .map(|(tokens, name)| format!("`{name}` ({tokens})"))
+        .collect();
+    (total > set.token_budget).then(|| {
+        note(
+            format!(
+                "the declarations take {total} tokens, and the budget is {}",
+                set.token_budget
+            ),
+            format!(
+                "Offer fewer at a time, with a view or tool search, or shorten the largest: {}.",
+                largest.join(", ")
+            ),
+        )
+    })
+}

@@ -1,0 +1,149 @@
+//! Asks the model for better descriptions, and measures them on cases that it was not shown.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+use tool_providers::Wire;
+
+use crate::{Cases, Error, Eval, Run, ToolSet, Trial};
+
+const TASK: &str = "A model was given these tools, and made these mistakes. Write better descriptions. \
+    Each must say what the tool does, when to use it and what it returns, in at most 60 words. \
+    Do not quote the requests. Answer with only one JSON object, from each tool's name to its new description.";
+
+/// Keeps the prompt within a small model's context.
+const MOST_MISTAKES: usize = 30;
+
+/// Descriptions that a model proposed, and how they did. They may be worse.
+#[derive(Debug, Clone)]
+pub struct Improvement {
+    descriptions: BTreeMap<String, String>,
+    before: Run,
+    after: Run,
+}
+
+impl Improvement {
+    /// The new description of each tool that got one, by name.
+    pub fn descriptions(&self) -> &BTreeMap<String, String> {
+        &self.descriptions
+    }
+
+    /// The old descriptions, on the cases that the model was not shown.
+    pub fn before(&self) -> &Run {
+        &self.before
+    }
+
+    /// The new descriptions, on the same cases.
+    pub fn after(&self) -> &Run {
+        &self.after
+    }
+}
+
+impl Eval<'_> {
+    /// If `run`, of these tools and cases, [needs work](Run::needs_work): shows the model its mistakes
+    /// on half of the cases, asks for new descriptions, and plays the other half with them.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run), or if either half is of no use, or the model proposes nothing.
+    pub fn improve(
+        &self,
+        tools: &ToolSet<'_>,
+        cases: &Cases,
+        run: &Run,
+    ) -> Result<Option<Improvement>, Error> {
+        if !run.needs_work() {
+            return Ok(None);
+        }
+        let hidden = held_out(cases);
+        let is_hidden = |trial: &&Trial| hidden.list.iter().any(|case| case.id == trial.case());
+        let (before, shown): (Vec<_>, Vec<_>) = run.trials.iter().partition(is_hidden);
+        let mut told = BTreeSet::new();
+        let mistakes: Vec<_> = (shown.iter())
+            .filter(|trial| trial.failure.is_some() && told.insert(trial.case()))
+            .map(|one| json!({"request": one.case.request, "expected": one.expected(), "mistake": one.failure}))
+            .take(MOST_MISTAKES)
+            .collect();
+        if before.is_empty() || mistakes.is_empty() {
+            let reason = "half of the cases must show a mistake, and half test the mend; add cases";
+            return Err(Error::Improve(reason.into()));
+        }
+
+        let descriptions = self.propose(tools, &mistakes)?;
+        let mut reworded = tools.clone();
+        reworded.name = format!("{}, reworded", tools.name);
+        for tool in &mut reworded.declarations {
+            if let Some(description) = descriptions.get(tool.name()) {
+                tool.set_description(description);
+            }
+        }
+        Ok(Some(Improvement {
+            descriptions,
+            before: Run {
+                name: run.name.clone(),
+                model: run.model.clone(),
+                trials: before.into_iter().cloned().collect(),
+            },
+            after: self.run(&reworded, &hidden)?,
+        }))
+    }
+
+    fn propose(
+        &self,
+        tools: &ToolSet<'_>,
+        mistakes: &[Value],
+    ) -> Result<BTreeMap<String, String>, Error> {
+        let listed: Vec<_> = (tools.declarations.iter())
+            .map(|tool| json!({"name": tool.name(), "description": tool.description(), "parameters": tool.input_schema()}))
+            .collect();
+        let prompt = format!(
+            "{TASK}\n\nTools: {}\n\nMistakes: {}",
+            json!(listed),
+            json!(mistakes)
+        );
+        let endpoint = self.endpoint.roomy();
+        let messages = [json!({"role": "user", "content": prompt})];
+        let request = endpoint.request(None, &messages, &Value::Null);
+        let response = endpoint.send(&request, &*self.progress)?;
+        let text = (Wire::new(endpoint.format(), &[]).and_then(|wire| wire.text(&response)))
+            .map_err(|error| endpoint.failure("its answer cannot be used", &error.to_string()))?;
+
+        // Models put prose and code fences around their JSON.
+        let text = endpoint.hide_key(&text);
+        let proposal = text.match_indices('{').find_map(|(start, _)| {
+            let mut values =
+                serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>();
+            let object = values.next()?.ok()?;
+            let described = tools.declarations.iter().filter_map(|tool| {
+                let item = object.get(tool.name())?;
+                let words = item.as_str().or(item["description"].as_str())?.trim();
+                (!words.is_empty()).then(|| (tool.name().to_owned(), words.to_owned()))
+            });
+            Some(described.collect::<BTreeMap<_, _>>()).filter(|found| !found.is_empty())
+        });
+        proposal.ok_or_else(|| {
+            let said = crate::plain::line(&text);
+            Error::Improve(format!("the model's answer describes no tool: {said}"))
+        })
+    }
+}
+
+/// Every second request, in the order of the expected tools, so that both halves cover each tool.
+/// It looks at no result, and cases that share a request stay together.
+fn held_out(cases: &Cases) -> Cases {
+    let mut sorted: Vec<_> = cases.list.iter().collect();
+    sorted.sort_by_key(|case| &case.tool);
+    let mut seen = BTreeSet::new();
+    let requests = sorted.iter().map(|case| &case.request);
+    let hidden: BTreeSet<_> = (requests.filter(|request| seen.insert(*request)))
+        .skip(1)
+        .step_by(2)
+        .collect();
+    let list = cases
+        .list
+        .iter()
+        .filter(|case| hidden.contains(&case.request));
+    Cases {
+        system: cases.system.clone(),
+        list: list.cloned().collect(),
+    }
+}

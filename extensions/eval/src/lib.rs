@@ -1,0 +1,34 @@
+//! Measures how well a model uses a tool set, and compares tool sets.
+//!
+//! An [`Eval`] plays [`Cases`] with a [`ToolSet`] on the model at an [`Endpoint`], and gives a
+//! [`Run`]. A [`Report`] puts runs side by side.
+//!
+//! ```no_run
+//! use tool_eval::{Cases, Endpoint, Eval, Report, ToolSet};
+//! # let registry = tool_runtime::Registry::<()>::builder().build()?;
+//!
+//! let cases: Cases = std::fs::read_to_string("cases.toml")?.parse()?;
+//! let eval = Eval::new(Endpoint::openai(&std::env::var("MODEL_URL")?, "my-model"));
+//! let run = eval.run(&ToolSet::new("mine", &registry, &()), &cases)?;
+//! assert!(!run.needs_work(), "{}", Report::new([&run]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cases;
+mod error;
+mod improve;
+mod model;
+mod plain;
+mod report;
+mod run;
+mod statistics;
+mod tool_set;
+
+pub use cases::Cases;
+pub use error::Error;
+pub use improve::Improvement;
+pub use model::Endpoint;
+pub use report::Report;
+pub use run::{Eval, Progress, Run, Score, Trial};
+pub use statistics::Rate;
+pub use tool_set::{Answer, ToolSet};

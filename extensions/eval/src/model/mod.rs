@@ -1,0 +1,153 @@
+//! The model: where it is, and how to speak to it.
+
+mod http;
+mod messages;
+
+use std::fmt;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tool_providers::Format;
+
+/// A model behind an HTTP API. There is no default host: requests go only to the URL that is given,
+/// and redirects are not followed.
+#[derive(Clone)]
+pub struct Endpoint {
+    api: Api,
+    url: String,
+    pub(crate) model: String,
+    key: Option<String>,
+    temperature: Option<f64>,
+    max_tokens: u32,
+    token_field: &'static str,
+    timeout: Duration,
+    retries: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Api {
+    OpenAi,
+    Anthropic,
+}
+
+/// Local servers take any word as a key. Hiding one so short would only garble the text.
+const SHORTEST_SECRET: usize = 8;
+
+impl Endpoint {
+    /// An OpenAI-compatible API. `/chat/completions` is added to `base_url`, which usually ends in `/v1`.
+    pub fn openai(base_url: &str, model: impl Into<String>) -> Self {
+        Self::new(Api::OpenAi, base_url, "chat/completions", model.into())
+    }
+
+    /// Anthropic's Messages API. `/messages` is added to `base_url`, which usually ends in `/v1`.
+    pub fn anthropic(base_url: &str, model: impl Into<String>) -> Self {
+        Self::new(Api::Anthropic, base_url, "messages", model.into())
+    }
+
+    fn new(api: Api, base_url: &str, path: &str, model: String) -> Self {
+        let (base, query) = base_url.split_at(base_url.find('?').unwrap_or(base_url.len()));
+        Self {
+            api,
+            url: format!("{}/{path}{query}", base.trim_end_matches('/')),
+            model,
+            key: None,
+            temperature: None,
+            max_tokens: 1024,
+            token_field: "max_tokens",
+            timeout: Duration::from_secs(300),
+            retries: 5,
+        }
+    }
+
+    /// The API key. It is sent in a header, and is taken out of traces and errors.
+    #[must_use]
+    pub fn with_key(mut self, key: &str) -> Self {
+        self.key = Some(key.trim().to_owned()).filter(|key| !key.is_empty());
+        self
+    }
+
+    /// The sampling temperature. By default none is sent, as some models refuse any.
+    #[must_use]
+    pub fn with_temperature(mut self, temperature: f64) -> Self {
+        self.temperature = Some(temperature);
+        self
+    }
+
+    /// The most tokens in one reply. Default: 1,024.
+    #[must_use]
+    pub fn with_max_tokens(mut self, tokens: u32) -> Self {
+        self.max_tokens = tokens;
+        self
+    }
+
+    /// As [`with_max_tokens`](Self::with_max_tokens), under the name that OpenAI's reasoning models require.
+    #[must_use]
+    pub fn with_max_completion_tokens(mut self, tokens: u32) -> Self {
+        if matches!(self.api, Api::OpenAi) {
+            self.token_field = "max_completion_tokens";
+        }
+        self.with_max_tokens(tokens)
+    }
+
+    /// How long one request may take. Default: five minutes.
+    #[must_use]
+    pub fn with_timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = timeout;
+        self
+    }
+
+    /// How often a request is sent again when the endpoint is busy. Default: 5.
+    #[must_use]
+    pub fn with_retries(mut self, retries: u32) -> Self {
+        self.retries = retries;
+        self
+    }
+
+    pub(crate) fn format(&self) -> Format {
+        match self.api {
+            Api::OpenAi => Format::OpenAiChat,
+            Api::Anthropic => Format::Anthropic,
+        }
+    }
+
+    /// What, beside the conversation, changes the replies. The URL is left out: a port may change.
+    pub(crate) fn settings(&self) -> Value {
+        let format = self.format().to_string();
+        json!([format, self.model, self.temperature, self.max_tokens])
+    }
+
+    /// The same model, with room for a long reply.
+    pub(crate) fn roomy(&self) -> Self {
+        self.clone().with_max_tokens(self.max_tokens.max(4096))
+    }
+
+    pub(crate) fn hide_key(&self, text: &str) -> String {
+        match &self.key {
+            Some(key) if key.len() >= SHORTEST_SECRET => text.replace(key, "[key]"),
+            _ => text.to_owned(),
+        }
+    }
+
+    pub(crate) fn hide_key_in(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.hide_key(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_key_in(item)),
+            Value::Object(map) => {
+                for (name, mut item) in std::mem::take(map) {
+                    self.hide_key_in(&mut item);
+                    map.insert(self.hide_key(&name), item);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Shows neither the key nor the URL, which may hold one.
+impl fmt::Debug for Endpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Endpoint").field("api", &self.api))
+            .field("model", &self.model)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,200 @@
+//! Plays one case and scores it, in as few turns as the scores need.
+
+use serde_json::{Map, Value, json};
+use tool_providers::{Wire, WireError};
+use tool_runtime::Call;
+
+use super::trial::{Called, Kind, Turn};
+use crate::{Error, Eval, Score, ToolSet, Trial};
+
+pub(super) struct Play<'a> {
+    eval: &'a Eval<'a>,
+    tools: &'a ToolSet<'a>,
+    wire: &'a Wire,
+    system: Option<&'a str>,
+    messages: Vec<Value>,
+    trial: Trial,
+}
+
+/// How the calls of one turn went.
+struct Attempt {
+    /// How the arguments differ from what is expected.
+    mismatch: Option<String>,
+    refused: bool,
+}
+
+impl<'a> Play<'a> {
+    pub(super) fn new(
+        eval: &'a Eval<'a>,
+        tools: &'a ToolSet<'a>,
+        wire: &'a Wire,
+        system: Option<&'a str>,
+        trial: Trial,
+    ) -> Self {
+        let messages = vec![json!({"role": "user", "content": trial.case.request})];
+        Self {
+            eval,
+            tools,
+            wire,
+            system,
+            messages,
+            trial,
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Result<Trial, Error> {
+        let case = self.trial.case.clone();
+        let Some(tool) = case.tool.as_deref() else {
+            let (_, wrong) = self.ask(None)?;
+            self.score(Score::Tool, wrong.clone());
+            self.score(Score::Stopping, wrong);
+            return Ok(self.trial);
+        };
+        let called = match &case.bad_arguments {
+            Some(arguments) => {
+                self.seed(tool, arguments)?;
+                self.recover(tool)?
+            }
+            None => self.choose(tool)?,
+        };
+        if called && case.then_stops {
+            let (_, wrong) = self.ask(None)?;
+            let wrong = wrong.map(|why| format!("after the result, {why}"));
+            self.score(Score::Stopping, wrong);
+        }
+        Ok(self.trial)
+    }
+
+    /// True if the expected call was made in the end.
+    fn choose(&mut self, tool: &str) -> Result<bool, Error> {
+        let (response, wrong) = self.ask(Some(tool))?;
+        if !self.score(Score::Tool, wrong) {
+            return Ok(false);
+        }
+        let attempt = self.answer(&response, true)?;
+        // The expected call may itself fail, as a look-up of something absent does.
+        if self.score(Score::Arguments, attempt.mismatch) {
+            return Ok(true);
+        }
+        Ok(attempt.refused && self.recover(tool)?)
+    }
+
+    fn recover(&mut self, tool: &str) -> Result<bool, Error> {
+        let (response, mut wrong) = self.ask(Some(tool))?;
+        if wrong.is_none() {
+            let attempt = self.answer(&response, true)?;
+            wrong = (attempt.mismatch).or(attempt.refused.then(|| "failed again".into()));
+        }
+        let wrong = wrong.map(|why| format!("after the error, {why}"));
+        Ok(self.score(Score::Recovery, wrong))
+    }
+
+    fn seed(&mut self, tool: &str, arguments: &Map<String, Value>) -> Result<(), Error> {
+        let place = (self.tools.declarations.iter()).position(|one| one.name() == tool);
+        let sent = &self.wire.tools()[place.unwrap_or_default()];
+        let response = self.eval.endpoint.seed(sent, arguments);
+        self.trial.turns.push(self.read(&response)?);
+        if self.answer(&response, false)?.refused {
+            return Ok(());
+        }
+        let reason = "its bad_arguments gave no error, so there is nothing to recover from";
+        Err(self.trial.case.error(reason))
+    }
+
+    /// The response, and why it is not the expected choice.
+    fn ask(&mut self, expected: Option<&str>) -> Result<(Value, Option<String>), Error> {
+        let endpoint = &self.eval.endpoint;
+        let request = endpoint.request(self.system, &self.messages, self.wire.tools());
+        let response = endpoint.send(&request, &*self.eval.progress)?;
+        let turn = Turn {
+            response: Some(response.clone()),
+            ..self.read(&response)?
+        };
+        let wrong = turn.wrong(expected);
+        self.trial.turns.push(turn);
+        Ok((response, wrong))
+    }
+
+    fn read(&self, response: &Value) -> Result<Turn, Error> {
+        let text = self
+            .wire
+            .text(response)
+            .map_err(|error| self.unusable(&error))?;
+        let (kind, calls) = match self.wire.calls(response) {
+            Err(WireError::CutOff(_)) => (Kind::CutOff, Vec::new()),
+            Err(error) => return Err(self.unusable(&error)),
+            Ok(calls) if !calls.is_empty() => (Kind::Calls, calls),
+            // Some servers drop a call of an unknown tool, and leave nothing.
+            Ok(none) if text.trim().is_empty() => (Kind::Empty, none),
+            Ok(none) if holds_a_call(&text) => (Kind::CallInText, none),
+            Ok(none) => (Kind::Text, none),
+        };
+        let calls = calls.iter().map(|call| Called {
+            tool: call.name().to_owned(),
+            arguments: call.arguments().to_string(),
+            answer: None,
+            is_error: false,
+            dispatched: false,
+        });
+        Ok(Turn {
+            kind,
+            text,
+            calls: calls.collect(),
+            response: None,
+        })
+    }
+
+    /// Answers the last turn's calls. Of several, the best one counts.
+    fn answer(&mut self, response: &Value, use_canned: bool) -> Result<Attempt, Error> {
+        let calls = self
+            .wire
+            .calls(response)
+            .map_err(|error| self.unusable(&error))?;
+        let (mut answered, mut attempts) = (Vec::new(), Vec::new());
+        for call in calls {
+            let canned = self.trial.case.result.as_deref().filter(|_| use_canned);
+            let answer = self.tools.answer(&call, canned)?;
+            attempts.push(Attempt {
+                mismatch: self.mismatch(&call),
+                refused: answer.is_error,
+            });
+            answered.push((call, answer));
+        }
+        let kept = self.trial.turns.last_mut().map(|turn| &mut turn.calls);
+        for (kept, (_, answer)) in kept.into_iter().flatten().zip(&answered) {
+            kept.answer = Some(answer.text.clone());
+            kept.is_error = answer.is_error;
+            kept.dispatched = answer.ran;
+        }
+        let reply = self.eval.endpoint.reply(self.wire, response, &answered);
+        self.messages
+            .extend(reply.map_err(|error| self.unusable(&error))?);
+        (attempts.into_iter())
+            .min_by_key(|attempt| (attempt.mismatch.is_some(), attempt.refused))
+            .ok_or_else(|| Error::Endpoint("a response lost its calls".into()))
+    }
+
+    fn mismatch(&self, call: &Call) -> Option<String> {
+        match self.tools.check(call) {
+            Ok(arguments) => self.trial.case.mismatch(&arguments),
+            Err(_) => Some(format!("sent invalid arguments: {}", call.arguments())),
+        }
+    }
+
+    fn score(&mut self, score: Score, wrong: Option<String>) -> bool {
+        let right = wrong.is_none();
+        self.trial.scores.insert(score, right);
+        self.trial.failure = self.trial.failure.take().or(wrong);
+        right
+    }
+
+    fn unusable(&self, error: &WireError) -> Error {
+        (self.eval.endpoint).failure("its answer cannot be used", &error.to_string())
+    }
+}
+
+/// A call that the server did not recognize reaches the user as text. That is no way to stop.
+fn holds_a_call(text: &str) -> bool {
+    let has = |key: &str| text.contains(&format!("\"{key}\":"));
+    text.contains("<tool_call>") || (has("name") && (has("arguments") || has("parameters")))
+}

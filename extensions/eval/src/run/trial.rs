@@ -1,0 +1,141 @@
+//! What is kept of one try at one case.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::cases::Case;
+
+pub(crate) const VERSION: u64 = 1;
+
+/// One of the things that are scored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Score {
+    /// The first reply calls the expected tool and no other, or speaks when none is expected.
+    Tool,
+    /// Given the right tool, its arguments are valid and as expected.
+    Arguments,
+    /// The reply after an error is the expected call, and it works.
+    Recovery,
+    /// The model speaks, and calls nothing, when no tool fits or it has its result.
+    Stopping,
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Tool => "right tool",
+            Self::Arguments => "right arguments",
+            Self::Recovery => "recovery",
+            Self::Stopping => "stopping",
+        })
+    }
+}
+
+/// One try at one case. It serializes as its trace.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Trial {
+    pub(crate) version: u64,
+    /// Covers all that was asked, so that a changed question is never answered from an old trace.
+    pub(crate) fingerprint: String,
+    pub(crate) set: String,
+    pub(crate) model: String,
+    pub(crate) case: Case,
+    pub(crate) repeat: u32,
+    pub(crate) scores: BTreeMap<Score, bool>,
+    pub(crate) failure: Option<String>,
+    pub(crate) turns: Vec<Turn>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Turn {
+    pub(crate) kind: Kind,
+    pub(crate) text: String,
+    pub(crate) calls: Vec<Called>,
+    /// As the endpoint sent it. A seeded turn has none.
+    pub(crate) response: Option<Value>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Kind {
+    Calls,
+    Text,
+    CallInText,
+    Empty,
+    CutOff,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Called {
+    pub(crate) tool: String,
+    pub(crate) arguments: String,
+    /// `None` if the trial ended at this call.
+    pub(crate) answer: Option<String>,
+    pub(crate) is_error: bool,
+    /// Whether the call was handed to the registry or the runner.
+    pub(crate) dispatched: bool,
+}
+
+pub(crate) const NO_TOOL: &str = "(no tool)";
+
+impl Trial {
+    /// The case's id.
+    pub fn case(&self) -> &str {
+        &self.case.id
+    }
+
+    /// `None` if this trial did not put it to the test.
+    pub fn score(&self, score: Score) -> Option<bool> {
+        self.scores.get(&score).copied()
+    }
+
+    /// The first thing that went wrong. `None` if the trial passed.
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.as_deref()
+    }
+
+    /// In the shape of [`score`](Self::score), so that both are tallied alike.
+    pub(crate) fn passed(&self) -> Option<bool> {
+        Some(self.failure.is_none())
+    }
+
+    pub(crate) fn expected(&self) -> &str {
+        self.case.tool.as_deref().unwrap_or(NO_TOOL)
+    }
+}
+
+impl Turn {
+    /// What the model chose. Of several calls, one that is not `expected` is the telling one.
+    pub(crate) fn choice(&self, expected: &str) -> &str {
+        match self.kind {
+            Kind::Calls => {
+                let other = self.calls.iter().find(|call| call.tool != expected);
+                other.or(self.calls.first()).map_or("", |call| &call.tool)
+            }
+            Kind::Text => NO_TOOL,
+            Kind::CallInText => "(call in text)",
+            Kind::Empty => "(empty)",
+            Kind::CutOff => "(cut off)",
+        }
+    }
+
+    /// Why this is not the `expected` tool, or not plain speech if none is expected.
+    pub(crate) fn wrong(&self, expected: Option<&str>) -> Option<String> {
+        Some(match self.kind {
+            Kind::Text if expected.is_none() => return None,
+            Kind::Calls if self.calls.iter().all(|call| Some(&*call.tool) == expected) => {
+                return None;
+            }
+            Kind::Calls => format!("called {}", self.choice(expected.unwrap_or_default())),
+            Kind::Text => "spoke, and called no tool".into(),
+            Kind::CallInText => "wrote a call as text".into(),
+            Kind::Empty => "gave an empty reply".into(),
+            Kind::CutOff => "was cut off; allow more tokens".into(),
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! The tools under test, and how a call of one is answered.
+
+use std::fmt;
+use std::rc::Rc;
+
+use serde_json::{Map, Value};
+use tool_runtime::{Call, Declaration, Outcome, Registry, Tool, ToolError};
+
+use crate::Error;
+
+type Broken = Box<dyn std::error::Error + Send + Sync>;
+type Check<'a> = dyn Fn(&Call) -> Result<Value, ToolError> + 'a;
+type Runner<'a> = dyn Fn(&Call) -> Result<Answer, Broken> + 'a;
+type Reword<'a> = dyn Fn(&str, &str) -> Option<String> + 'a;
+
+/// Named tools to measure. A tool that is not declared read-only is checked and never run, unless
+/// [`run_writes`](Self::run_writes) says so.
+#[derive(Clone)]
+pub struct ToolSet<'a> {
+    pub(crate) name: String,
+    pub(crate) declarations: Vec<Declaration>,
+    check: Rc<Check<'a>>,
+    runner: Option<Rc<Runner<'a>>>,
+    reword: Option<Rc<Reword<'a>>>,
+    writes: bool,
+}
+
+/// What a model reads after a call.
+#[derive(Debug, Clone)]
+pub struct Answer {
+    pub(crate) text: String,
+    pub(crate) is_error: bool,
+    pub(crate) ran: bool,
+    /// Set when the runtime answered, so that images and mapped names reach the model as in use.
+    pub(crate) outcome: Option<Outcome>,
+}
+
+impl Answer {
+    /// The call worked.
+    pub fn result(text: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            is_error: false,
+            ran: false,
+            outcome: None,
+        }
+    }
+
+    /// The call failed.
+    pub fn error(text: impl Into<String>) -> Self {
+        Self {
+            is_error: true,
+            ..Self::result(text)
+        }
+    }
+
+    fn of(outcome: Outcome) -> Self {
+        Self {
+            text: outcome.text().to_owned(),
+            is_error: outcome.is_error(),
+            ran: false,
+            outcome: Some(outcome),
+        }
+    }
+}
+
+impl<'a> ToolSet<'a> {
+    /// A registry's tools, run on the calling thread. If they need tokio, enter a multi-threaded
+    /// runtime first.
+    pub fn new<C: Send + Sync + 'static>(
+        name: impl Into<String>,
+        registry: &'a Registry<C>,
+        context: &'a C,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            declarations: registry.declarations().to_vec(),
+            check: Rc::new(|call| registry.check(call.name(), call.arguments())),
+            runner: Some(Rc::new(|call| {
+                let outcome = pollster::block_on(registry.call_one(context, call.clone()));
+                Ok(Answer::of(outcome))
+            })),
+            reword: None,
+            writes: false,
+        }
+    }
+
+    /// Tools known only by their declarations. Calls are checked against the schemas, without repair.
+    /// Where the runtime cannot enforce a schema, any JSON object passes.
+    pub fn declared(name: impl Into<String>, declarations: &[Declaration]) -> Self {
+        // One registry each, so that an odd schema does not turn off the check of the others.
+        let checkers: Vec<_> = (declarations.iter())
+            .filter_map(|tool| {
+                let bare = Declaration::new(tool.name(), "Checks.", tool.input_schema().clone());
+                let tool = Tool::dynamic(bare, |(), arguments| async { Ok(arguments) });
+                Registry::builder().tools(tool).repair(false).build().ok()
+            })
+            .collect();
+        let check = move |call: &Call| {
+            let name = call.name();
+            match checkers.iter().find(|one| one.declaration(name).is_some()) {
+                Some(checker) => checker.check(name, call.arguments()),
+                None => object(call),
+            }
+        };
+        Self {
+            name: name.into(),
+            declarations: declarations.to_vec(),
+            check: Rc::new(check),
+            runner: None,
+            reword: None,
+            writes: false,
+        }
+    }
+
+    /// Runs calls elsewhere, such as on an MCP server. It gets the tool's name and the arguments
+    /// unchecked, so that its own errors are measured. An `Err` ends the whole run.
+    #[must_use]
+    pub fn with_runner(
+        mut self,
+        run: impl Fn(&str, &Value) -> Result<Answer, Broken> + 'a,
+    ) -> Self {
+        self.runner = Some(Rc::new(move |call| match object(call) {
+            Ok(arguments) => run(call.name(), &arguments),
+            Err(error) => Ok(Answer::error(error.to_string())),
+        }));
+        self
+    }
+
+    /// Replaces the text of errors, to measure one wording against another. `reword` gets the tool's
+    /// name and the arguments as JSON text; `None` keeps the error. Name each wording's set differently.
+    #[must_use]
+    pub fn with_errors(mut self, reword: impl Fn(&str, &str) -> Option<String> + 'a) -> Self {
+        self.reword = Some(Rc::new(reword));
+        self
+    }
+
+    /// Whether tools that are not declared read-only really run, with whatever the model sends.
+    #[must_use]
+    pub fn run_writes(mut self, run: bool) -> Self {
+        self.writes = run;
+        self
+    }
+
+    pub(crate) fn declaration(&self, name: &str) -> Option<&Declaration> {
+        self.declarations.iter().find(|tool| tool.name() == name)
+    }
+
+    /// The arguments that would run.
+    pub(crate) fn check(&self, call: &Call) -> Result<Value, ToolError> {
+        (self.check)(call)
+    }
+
+    /// What, beside the declarations, changes the answers.
+    pub(crate) fn mode(&self) -> [bool; 3] {
+        [self.runner.is_some(), self.reword.is_some(), self.writes]
+    }
+
+    /// `canned` stands in for the result of a valid call.
+    pub(crate) fn answer(&self, call: &Call, canned: Option<&str>) -> Result<Answer, Error> {
+        let tool = self.declaration(call.name());
+        let may_run = tool.is_some_and(|tool| self.writes || tool.is_read_only());
+        let runner = self.runner.as_ref().filter(|_| may_run);
+        let answer = match (self.check(call), canned, runner) {
+            (Ok(_), Some(result), _) => Answer::result(result),
+            (_, _, Some(run)) => Answer {
+                ran: true,
+                ..run(call).map_err(|cause| Error::Tools(format!("{}: {cause}", call.name())))?
+            },
+            (Err(error), _, None) => Answer::of(Outcome::refused(call, error)),
+            (Ok(_), None, None) => Answer::result("Done."),
+        };
+        let reword = self.reword.as_ref().filter(|_| answer.is_error);
+        let text = reword.and_then(|reword| reword(call.name(), &call.arguments().to_string()));
+        Ok(match text {
+            Some(text) => Answer {
+                ran: answer.ran,
+                ..Answer::error(text)
+            },
+            None => answer,
+        })
+    }
+}
+
+impl fmt::Debug for ToolSet<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("ToolSet").field("name", &self.name))
+            .field("run_writes", &self.writes)
+            .finish_non_exhaustive()
+    }
+}
+
+fn object(call: &Call) -> Result<Value, ToolError> {
+    serde_json::from_str::<Map<String, Value>>(&call.arguments().to_string())
+        .map(Value::Object)
+        .map_err(|_| ToolError::invalid_arguments("The arguments are not one JSON object."))
+}

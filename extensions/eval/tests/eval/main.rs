@@ -1,0 +1,10 @@
+//! The harness, against scripted endpoints on loopback.
+
+mod cases;
+mod endpoint;
+mod harness;
+mod improve;
+mod report;
+mod scores;
+mod traces;
+mod writes;

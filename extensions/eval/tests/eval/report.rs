@@ -1,0 +1,97 @@
+use std::process::Command;
+
+use serde_json::json;
+use tool_eval::{Answer, Report, Run};
+
+use crate::harness::{OSLO, WEATHER, calls, declared, play, says};
+
+const MARKUP: &str = "</dd></code>\"><script>document.title='ran'</script><img src=x><b>&amp;";
+
+#[test]
+fn two_runs_stand_side_by_side() {
+    let bodies = [WEATHER, "no_tool = true"];
+    let (old, _) = play(
+        &declared("old"),
+        &bodies,
+        [calls("sound_alarm", "{}"), says("")],
+    );
+    let (new, _) = play(
+        &declared("new"),
+        &bodies,
+        [calls("weather_get", OSLO), says("Hi.")],
+    );
+    let report = Report::new([&old, &new]);
+    let text = report.to_string();
+    let rows: Vec<_> = text
+        .lines()
+        .map(|row| Vec::from_iter(row.split_whitespace()).join(" "))
+        .collect();
+    for row in [
+        "right tool 0/2 0% (0-66) 2/2 100% (34-100) 2 better, 0 worse, p=0.500",
+        "recovery not tested not tested",
+        "expected \\ chosen (no tool) weather.get (empty) sound_alarm",
+        "weather.get . . . 1",
+        "c1 gave an empty reply",
+    ] {
+        assert!(rows.iter().any(|it| it == row), "no {row:?} in:\n{text}");
+    }
+    let runs = &report.json()["runs"];
+    assert_eq!(
+        runs[0]["confusion"]["weather.get"],
+        json!({"sound_alarm": 1})
+    );
+    assert_eq!(runs[1]["against_first"]["passed"]["better"], 2);
+}
+
+/// `text` as a set's name, a model's words, a tool's name, arguments, a result and an error.
+fn everywhere(text: &str) -> Run {
+    let answer = text.to_owned();
+    let tools = declared(text).with_runner(move |_, arguments| match arguments["city"].as_str() {
+        Some("Oslo") => Ok(Answer::result(&answer)),
+        _ => Ok(Answer::error(&answer)),
+    });
+    let bad = calls("weather_get", &json!({"city": text}).to_string());
+    let replies = [
+        says(text),
+        calls(text, text),
+        bad,
+        calls("weather_get", OSLO),
+    ];
+    play(&tools, &[WEATHER; 3], replies).0
+}
+
+#[test]
+fn foreign_text_adds_no_markup_and_no_terminal_code() {
+    let tags = |text| {
+        Report::new([&everywhere(text)])
+            .html()
+            .matches(['<', '>', '"'])
+            .count()
+    };
+    assert_eq!(tags(MARKUP), tags("plain"));
+    let text = Report::new([&everywhere("\u{1b}[2J\nforged")]).to_string();
+    assert!(
+        !text.contains('\u{1b}') && !text.contains("\nforged"),
+        "{text}"
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium and Node"]
+fn a_browser_shows_foreign_text_as_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("report.html");
+    std::fs::write(&page, Report::new([&everywhere(MARKUP)]).html()).unwrap();
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/eval/browser.cjs");
+    let output = Command::new("node")
+        .arg(script)
+        .arg(page)
+        .arg(MARKUP)
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+}

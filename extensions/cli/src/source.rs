@@ -27,11 +27,23 @@ impl Source {
         let (declarations, live) = match self {
             Self::File(_) if self.is_stdin() => {
                 let mut bytes = Vec::new();
-                std::io::stdin().read_to_end(&mut bytes).context("standard input")?;
-                (tool_review::read_bytes(&bytes).context("standard input")?, None)
+                std::io::stdin()
+                    .read_to_end(&mut bytes)
+                    .context("standard input")?;
+                (
+                    tool_review::read_bytes(&bytes).context("standard input")?,
+                    None,
+                )
             }
-            Self::File(path) if ["http://", "https://"].iter().any(|scheme| path.to_string_lossy().starts_with(scheme)) => {
-                bail!("{}: a URL is not a source; save its tools to a file, or start the server with --mcp 'COMMAND'", path.display())
+            Self::File(path)
+                if ["http://", "https://"]
+                    .iter()
+                    .any(|scheme| path.to_string_lossy().starts_with(scheme)) =>
+            {
+                bail!(
+                    "{}: a URL is not a source; save its tools to a file, or start the server with --mcp 'COMMAND'",
+                    path.display()
+                )
             }
             Self::File(path) => (tool_review::read_path(path)?, None),
             Self::Mcp(command) => {
@@ -65,7 +77,10 @@ impl Loaded {
             names.truncate(5);
             match names.as_slice() {
                 [] => format!("there is no tool `{name}`; the source has no tools"),
-                _ => format!("there is no tool `{name}`; the nearest are {}", names.join(", ")),
+                _ => format!(
+                    "there is no tool `{name}`; the nearest are {}",
+                    names.join(", ")
+                ),
             }
         })
     }

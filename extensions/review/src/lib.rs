@@ -6,9 +6,13 @@
 //! # Ok::<(), tool_review::ReadError>(())
 //! ```
 
+pub mod diff;
 pub mod lint;
+mod meta;
 mod read;
+mod render;
 mod tokens;
 
 pub use read::{ReadError, read_bytes, read_path, read_text, read_value};
+pub use render::render;
 pub use tokens::tokens;

@@ -18,7 +18,11 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
-    let Arguments { mcp, name, arguments: mut text } = arguments;
+    let Arguments {
+        mcp,
+        name,
+        arguments: mut text,
+    } = arguments;
     if text == "-" {
         let mut bytes = Vec::new();
         std::io::Read::read_to_end(&mut std::io::stdin(), &mut bytes).context("standard input")?;
@@ -27,7 +31,10 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
     let values: Value = serde_json::from_str(&text).with_context(|| {
         format!("the arguments `{text:.60}` are not JSON (check that the shell kept their quotes)")
     })?;
-    ensure!(values.is_object(), r#"the arguments must be a JSON object, such as {{"id": 1}}"#);
+    ensure!(
+        values.is_object(),
+        r#"the arguments must be a JSON object, such as {{"id": 1}}"#
+    );
 
     let loaded = Source::Mcp(mcp).load()?;
     loaded.find(&name)?;

@@ -14,7 +14,8 @@ pub(crate) struct Arguments {
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(Format::ALL.iter().map(Format::to_string)).try_map(|name| name.parse::<Format>())
+    PossibleValuesParser::new(Format::ALL.iter().map(Format::to_string))
+        .try_map(|name| name.parse::<Format>())
 }
 
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<bool> {

@@ -32,18 +32,25 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
         lint = lint.token_budget(budget);
     }
     let findings = lint.check(loaded.declarations());
-    let errors = findings.iter().filter(|finding| finding.level() == Level::Error).count();
+    let errors = findings
+        .iter()
+        .filter(|finding| finding.level() == Level::Error)
+        .count();
     let (tools, warnings) = (loaded.declarations().len(), findings.len() - errors);
     let passed = errors == 0 && (warnings == 0 || arguments.deny.is_none());
     if json {
-        print_json(&json!({"version": 1, "passed": passed, "tools": tools, "errors": errors, "warnings": warnings, "findings": findings}))?;
+        print_json(
+            &json!({"version": 1, "passed": passed, "tools": tools, "errors": errors, "warnings": warnings, "findings": findings}),
+        )?;
         return Ok(passed);
     }
 
     let mut page = String::new();
     for finding in &findings {
         let tool: Option<&str> = finding.tool().into();
-        let place = tool.filter(|tool| !tool.is_empty()).unwrap_or("the tool set");
+        let place = tool
+            .filter(|tool| !tool.is_empty())
+            .unwrap_or("the tool set");
         page += &format!(
             "{}[{}] {}: {}\n  {} {}\n\n",
             level(finding.level()),
@@ -54,7 +61,12 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
             one_line(finding.fix()),
         );
     }
-    let totals = format!("{}: {}, {}", count(tools, "tool"), count(errors, "error"), count(warnings, "warning"));
+    let totals = format!(
+        "{}: {}, {}",
+        count(tools, "tool"),
+        count(errors, "error"),
+        count(warnings, "warning")
+    );
     page += &paint(if passed { GOOD } else { BAD }, totals);
     print(&page)?;
     Ok(passed)
@@ -63,7 +75,12 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
 pub(crate) fn list_rules(json: bool) -> anyhow::Result<bool> {
     let (mut page, mut listed) = (String::new(), Vec::new());
     for rule in lint::rules() {
-        page += &format!("{} ({})\n  {}\n", paint(STRONG, rule.id()), level(rule.level()), rule.reason());
+        page += &format!(
+            "{} ({})\n  {}\n",
+            paint(STRONG, rule.id()),
+            level(rule.level()),
+            rule.reason()
+        );
         listed.push(json!({"id": rule.id(), "level": rule.level(), "reason": rule.reason()}));
     }
     if json {
@@ -75,5 +92,9 @@ pub(crate) fn list_rules(json: bool) -> anyhow::Result<bool> {
 }
 
 fn level(level: Level) -> String {
-    if level == Level::Error { paint(BAD, "error") } else { paint(DOUBTFUL, "warning") }
+    if level == Level::Error {
+        paint(BAD, "error")
+    } else {
+        paint(DOUBTFUL, "warning")
+    }
 }

@@ -33,7 +33,11 @@ pub(super) struct Connection {
 impl Connection {
     pub(super) fn open(command: &str) -> anyhow::Result<Self> {
         // On Windows a backslash is part of a path, not an escape.
-        let escaped = if cfg!(windows) { command.replace('\\', "\\\\") } else { command.to_owned() };
+        let escaped = if cfg!(windows) {
+            command.replace('\\', "\\\\")
+        } else {
+            command.to_owned()
+        };
         let words = shlex::split(&escaped).context("the --mcp command has an unclosed quote")?;
         let (program, arguments) = words.split_first().context("the --mcp command is empty")?;
         let mut child = Command::new(program)
@@ -43,27 +47,43 @@ impl Connection {
             .stderr(Stdio::piped())
             .spawn()
             .with_context(|| format!("cannot start `{program}` (--mcp takes a program and its arguments, not a URL or shell syntax)"))?;
-        let (Some(mut stdin), Some(stdout), Some(stderr)) = (child.stdin.take(), child.stdout.take(), child.stderr.take()) else {
+        let (Some(mut stdin), Some(stdout), Some(stderr)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
             bail!("cannot connect to `{program}`");
         };
 
         let (outgoing, unsent) = mpsc::channel::<Value>();
-        thread::spawn(move || unsent.iter().try_for_each(|message| stdin.write_all(format!("{message}\n").as_bytes())));
+        thread::spawn(move || {
+            unsent
+                .iter()
+                .try_for_each(|message| stdin.write_all(format!("{message}\n").as_bytes()))
+        });
         let said = LastWords::default();
         let (received, incoming) = mpsc::sync_channel(64);
         let noise = said.clone();
         thread::spawn(move || {
-            lines(stdout).try_for_each(|line| match serde_json::from_str(line.trim_start_matches('\u{feff}')) {
-                Ok(message @ Value::Object(_)) => received.send(message),
-                _ => {
-                    noise.keep("stdout, not JSON-RPC", &line);
-                    Ok(())
+            lines(stdout).try_for_each(|line| {
+                match serde_json::from_str(line.trim_start_matches('\u{feff}')) {
+                    Ok(message @ Value::Object(_)) => received.send(message),
+                    _ => {
+                        noise.keep("stdout, not JSON-RPC", &line);
+                        Ok(())
+                    }
                 }
             })
         });
         let log = said.clone();
-        let stderr = thread::spawn(move || lines(stderr).for_each(|line| log.keep("stderr", &line)));
-        Ok(Self { child, outgoing: Some(outgoing), incoming, said, stderr, last_id: 0 })
+        let stderr =
+            thread::spawn(move || lines(stderr).for_each(|line| log.keep("stderr", &line)));
+        Ok(Self {
+            child,
+            outgoing: Some(outgoing),
+            incoming,
+            said,
+            stderr,
+            last_id: 0,
+        })
     }
 
     pub(super) fn send(&self, mut message: Value) {
@@ -74,12 +94,19 @@ impl Connection {
         }
     }
 
-    pub(super) fn request(&mut self, method: &str, params: Value, timeout: Duration) -> anyhow::Result<Answer> {
+    pub(super) fn request(
+        &mut self,
+        method: &str,
+        params: Value,
+        timeout: Duration,
+    ) -> anyhow::Result<Answer> {
         self.last_id += 1;
         let (id, start) = (self.last_id, Instant::now());
         self.send(json!({"id": id, "method": method, "params": params}));
         loop {
-            let left = timeout.checked_sub(start.elapsed()).ok_or(RecvTimeoutError::Timeout);
+            let left = timeout
+                .checked_sub(start.elapsed())
+                .ok_or(RecvTimeoutError::Timeout);
             let mut message = match left.and_then(|left| self.incoming.recv_timeout(left)) {
                 Ok(message) => message,
                 Err(RecvTimeoutError::Disconnected) => return Err(self.gone(method)),
@@ -87,15 +114,22 @@ impl Connection {
                     if method == "tools/call" {
                         self.send(json!({"method": "notifications/cancelled", "params": {"requestId": id}}));
                     }
-                    bail!("the server did not answer `{method}` within {timeout:?}; if it is only slow, raise --mcp-timeout{}", self.said.quote())
+                    bail!(
+                        "the server did not answer `{method}` within {timeout:?}; if it is only slow, raise --mcp-timeout{}",
+                        self.said.quote()
+                    )
                 }
             };
             let refused = !message["error"].is_null();
             match (message["method"].as_str(), &message["id"]) {
                 (Some(_), Value::Null) => {}
                 (Some("ping"), id) => self.send(json!({"id": id, "result": {}})),
-                (Some(_), id) => self.send(json!({"id": id, "error": {"code": -32601, "message": "Method not found"}})),
-                (None, to) if refused && (*to == id || to.is_null()) => return Ok(Err(message["error"].take())),
+                (Some(_), id) => self.send(
+                    json!({"id": id, "error": {"code": -32601, "message": "Method not found"}}),
+                ),
+                (None, to) if refused && (*to == id || to.is_null()) => {
+                    return Ok(Err(message["error"].take()));
+                }
                 (None, to) if *to == id => return Ok(Ok(message["result"].take())),
                 (None, _) => {}
             }
@@ -108,7 +142,10 @@ impl Connection {
             Ok(Some(status)) => format!("stopped ({status})"),
             _ => "closed its output".to_owned(),
         };
-        anyhow!("the server {how} before it answered `{method}`{}", self.said.quote())
+        anyhow!(
+            "the server {how} before it answered `{method}`{}",
+            self.said.quote()
+        )
     }
 }
 
@@ -132,7 +169,11 @@ fn lines(stream: impl Read) -> impl Iterator<Item = String> {
     let mut reader = BufReader::new(stream);
     std::iter::from_fn(move || {
         let mut line = Vec::new();
-        let read = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).ok()?;
+        let read = reader
+            .by_ref()
+            .take(LONGEST_LINE)
+            .read_until(b'\n', &mut line)
+            .ok()?;
         (read > 0).then(|| String::from_utf8_lossy(&line).trim_end().to_owned())
     })
 }

@@ -29,7 +29,9 @@ pub(crate) fn set_timeout(timeout: Duration) {
 }
 
 fn timeout() -> Duration {
-    *TIMEOUT.get().unwrap_or(&Duration::from_secs(DEFAULT_TIMEOUT_SECONDS))
+    *TIMEOUT
+        .get()
+        .unwrap_or(&Duration::from_secs(DEFAULT_TIMEOUT_SECONDS))
 }
 
 /// A running server. Requests take turns.
@@ -40,7 +42,10 @@ pub(crate) struct Client {
 
 impl Client {
     pub(crate) fn start(command: &str) -> anyhow::Result<Self> {
-        let ready = |connection, stateless| Self { connection: Mutex::new(connection), stateless };
+        let ready = |connection, stateless| Self {
+            connection: Mutex::new(connection),
+            stateless,
+        };
         let mut connection = Connection::open(command)?;
         if discover(&mut connection, timeout().min(PROBE)) {
             return Ok(ready(connection, true));
@@ -56,7 +61,10 @@ impl Client {
             }
             // It was only too slow to start for the probe.
             Err(_) if discover(&mut connection, timeout()) => Ok(ready(connection, true)),
-            Err(error) => bail!("the server speaks neither MCP {STATELESS} nor {WITH_HANDSHAKE}: {}", reply::message(&error)),
+            Err(error) => bail!(
+                "the server speaks neither MCP {STATELESS} nor {WITH_HANDSHAKE}: {}",
+                reply::message(&error)
+            ),
         }
     }
 
@@ -64,14 +72,24 @@ impl Client {
         let (mut tools, mut cursors, mut params) = (Vec::new(), BTreeSet::new(), json!({}));
         loop {
             let page = self.request("tools/list", params)?;
-            let page = page.map_err(|error| anyhow!("the server refused `tools/list`: {}", reply::message(&error)))?;
+            let page = page.map_err(|error| {
+                anyhow!(
+                    "the server refused `tools/list`: {}",
+                    reply::message(&error)
+                )
+            })?;
             let listed = page["tools"].as_array();
-            tools.extend_from_slice(listed.context("the server's answer to `tools/list` has no `tools` array")?);
+            tools.extend_from_slice(
+                listed.context("the server's answer to `tools/list` has no `tools` array")?,
+            );
             let Some(cursor) = page["nextCursor"].as_str() else {
                 return tool_review::read_value(&tools.into()).context("the server's tools");
             };
             if !cursors.insert(cursor.to_owned()) || cursors.len() > MOST_PAGES {
-                bail!("the server's list of tools never ends: page {} gave the cursor {cursor:?}", cursors.len());
+                bail!(
+                    "the server's list of tools never ends: page {} gave the cursor {cursor:?}",
+                    cursors.len()
+                );
             }
             params = json!({"cursor": cursor});
         }
@@ -90,7 +108,10 @@ impl Client {
         if self.stateless {
             params["_meta"] = envelope();
         }
-        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut connection = self
+            .connection
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         connection.request(method, params, timeout())
     }
 }
@@ -98,7 +119,9 @@ impl Client {
 fn discover(connection: &mut Connection, timeout: Duration) -> bool {
     let answer = connection.request("server/discover", json!({"_meta": envelope()}), timeout);
     let Ok(Ok(found)) = answer else { return false };
-    found["supportedVersions"].as_array().is_some_and(|versions| versions.contains(&STATELESS.into()))
+    found["supportedVersions"]
+        .as_array()
+        .is_some_and(|versions| versions.contains(&STATELESS.into()))
 }
 
 fn identity() -> Value {

@@ -34,7 +34,10 @@ pub fn read_path(path: impl AsRef<Path>) -> Result<Vec<Declaration>, ReadError> 
         for declaration in read_file(file)? {
             let name = declaration.name();
             if let Some(first) = homes.insert(name.to_owned(), file) {
-                let cause = format!("`{name}` is also in {}; give the folder of one tool set", first.display());
+                let cause = format!(
+                    "`{name}` is also in {}; give the folder of one tool set",
+                    first.display()
+                );
                 return Err(ReadError::new(cause).at(file.display()));
             }
             declarations.push(declaration);
@@ -67,8 +70,14 @@ pub fn read_value(value: &Value) -> Result<Vec<Declaration>, ReadError> {
 
 fn distinct(declarations: Vec<Declaration>) -> Result<Vec<Declaration>, ReadError> {
     let mut seen = BTreeSet::new();
-    if let Some(name) = declarations.iter().map(Declaration::name).find(|name| !seen.insert(*name)) {
-        return Err(ReadError::new(format!("two tools are named `{name}`; rename or remove one")));
+    if let Some(name) = declarations
+        .iter()
+        .map(Declaration::name)
+        .find(|name| !seen.insert(*name))
+    {
+        return Err(ReadError::new(format!(
+            "two tools are named `{name}`; rename or remove one"
+        )));
     }
     Ok(declarations)
 }
@@ -90,7 +99,10 @@ fn gather(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
         }
         if entry.file_type()?.is_dir() {
             gather(&path, files)?;
-        } else if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("snap") || end.eq_ignore_ascii_case("json")) {
+        } else if path
+            .extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("snap") || end.eq_ignore_ascii_case("json"))
+        {
             files.push(path);
         }
     }

@@ -12,7 +12,12 @@ pub(super) fn declarations(value: &Value) -> Result<Vec<Declaration>, ReadError>
     let fields = match value {
         Value::Array(tools) => return list(tools),
         Value::Object(fields) => fields,
-        other => return Err(ReadError::new(format!("it holds {}; {EXPECTED}", kind(other)))),
+        other => {
+            return Err(ReadError::new(format!(
+                "it holds {}; {EXPECTED}",
+                kind(other)
+            )));
+        }
     };
     if let Some(tools) = fields.get("tools") {
         let wrong = || ReadError::new(format!("`tools` is {}, not an array", kind(tools)));
@@ -33,7 +38,10 @@ pub(super) fn declarations(value: &Value) -> Result<Vec<Declaration>, ReadError>
     if fields.contains_key("function") || SCHEMA_KEYS.iter().any(|key| fields.contains_key(*key)) {
         return Ok(tool(value)?.into_iter().collect());
     }
-    Err(ReadError::new(format!("it holds an object with {}; {EXPECTED}", keys(fields))))
+    Err(ReadError::new(format!(
+        "it holds an object with {}; {EXPECTED}",
+        keys(fields)
+    )))
 }
 
 fn list(tools: &[Value]) -> Result<Vec<Declaration>, ReadError> {
@@ -59,7 +67,9 @@ fn tool(value: &Value) -> Result<Option<Declaration>, ReadError> {
             "Gemini's and Bedrock's formats are not read; give the tools in MCP's, OpenAI's or Anthropic's",
         ));
     }
-    let key = SCHEMA_KEYS.into_iter().find(|key| fields.get(*key).is_some_and(|schema| !schema.is_null()));
+    let key = SCHEMA_KEYS
+        .into_iter()
+        .find(|key| fields.get(*key).is_some_and(|schema| !schema.is_null()));
     let sort = value["type"].as_str();
     if key.is_none() && sort.is_some_and(|sort| !["function", "custom"].contains(&sort)) {
         return Ok(None);
@@ -73,10 +83,22 @@ fn tool(value: &Value) -> Result<Option<Declaration>, ReadError> {
     let fault = |cause: String| ReadError::new(cause).at(format_args!("`{name}`"));
     let schema = match key {
         Some(key) if inner[key].is_object() => inner[key].clone(),
-        Some(key) => return Err(fault(format!("`{key}` is {}, not a JSON Schema object", kind(&inner[key])))),
+        Some(key) => {
+            return Err(fault(format!(
+                "`{key}` is {}, not a JSON Schema object",
+                kind(&inner[key])
+            )));
+        }
         // OpenAI lets a function with no parameters leave them out.
-        None if sort == Some("function") => json!({"type": "object", "properties": {}, "additionalProperties": false}),
-        None => return Err(fault(format!("it has no `inputSchema`, `input_schema` or `parameters`; it has {}", keys(&fields)))),
+        None if sort == Some("function") => {
+            json!({"type": "object", "properties": {}, "additionalProperties": false})
+        }
+        None => {
+            return Err(fault(format!(
+                "it has no `inputSchema`, `input_schema` or `parameters`; it has {}",
+                keys(&fields)
+            )));
+        }
     };
     for (key, wanted) in [
         ("description", "a string"),
@@ -86,12 +108,25 @@ fn tool(value: &Value) -> Result<Option<Declaration>, ReadError> {
         ("icons", "an array"),
     ] {
         if !["null", wanted].contains(&kind(&inner[key])) {
-            return Err(fault(format!("`{key}` is {}, not {wanted}", kind(&inner[key]))));
+            return Err(fault(format!(
+                "`{key}` is {}, not {wanted}",
+                kind(&inner[key])
+            )));
         }
     }
     if key != Some("inputSchema") {
         // The rest says how one request uses the tool, not what the tool is.
-        fields.retain(|key, _| ["name", "title", "description", "annotations", "outputSchema", "_meta"].contains(&key.as_str()));
+        fields.retain(|key, _| {
+            [
+                "name",
+                "title",
+                "description",
+                "annotations",
+                "outputSchema",
+                "_meta",
+            ]
+            .contains(&key.as_str())
+        });
     }
     fields.insert("inputSchema".to_owned(), schema);
     let mut declaration: Declaration =
@@ -114,7 +149,11 @@ fn kind(value: &Value) -> &'static str {
 }
 
 fn keys(fields: &Map<String, Value>) -> String {
-    let keys: Vec<_> = fields.keys().take(8).map(|key| format!("`{key}`")).collect();
+    let keys: Vec<_> = fields
+        .keys()
+        .take(8)
+        .map(|key| format!("`{key}`"))
+        .collect();
     match keys.len() {
         0 => "no keys".to_owned(),
         1 => format!("the key {}", keys[0]),

@@ -1,0 +1,83 @@
+use std::path::PathBuf;
+
+use anyhow::{anyhow, ensure};
+use clap::ArgMatches;
+use serde_json::json;
+use tool_review::diff::{Diff, Impact, compare};
+
+use crate::source::Source;
+use crate::terminal::{BAD, FAINT, GOOD, STRONG, clean, one_line, paint, print, print_json};
+
+#[derive(Debug, clap::Args)]
+#[command(override_usage = "toolcheck diff [OPTIONS] <OLD> <NEW>")]
+pub(crate) struct Arguments {
+    /// The old tools, then the new: a JSON file, an insta snapshot, a folder of them, or -
+    #[arg(value_name = "SOURCE")]
+    files: Vec<PathBuf>,
+    /// An MCP server, in the place of OLD or of NEW
+    #[arg(long, value_name = "COMMAND")]
+    mcp: Vec<String>,
+    /// Print a comment for a pull request
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+}
+
+pub(crate) fn run(arguments: Arguments, matches: &ArgMatches, json: bool) -> anyhow::Result<bool> {
+    // Files and servers may be mixed, so only their places say which is the old one.
+    let places = |id| {
+        matches
+            .subcommand()
+            .and_then(|(_, own)| own.indices_of(id))
+            .into_iter()
+            .flatten()
+    };
+    let files = places("files").zip(arguments.files.into_iter().map(Source::File));
+    let mut sources: Vec<_> = files
+        .chain(places("mcp").zip(arguments.mcp.into_iter().map(Source::Mcp)))
+        .collect();
+    sources.sort_by_key(|(place, _)| *place);
+    let [(_, old), (_, new)] = <[_; 2]>::try_from(sources)
+        .map_err(|given| anyhow!("diff takes two sources, OLD and NEW, not {}", given.len()))?;
+    ensure!(
+        !(old.is_stdin() && new.is_stdin()),
+        "only one source can be standard input"
+    );
+
+    // Two versions of a server may not be able to run side by side.
+    let old = old.load()?.declarations().to_vec();
+    let diff = compare(&old, new.load()?.declarations());
+    if json {
+        print_json(&json!(diff))?;
+    } else if arguments.markdown {
+        print(&clean(&diff.to_markdown()))?;
+    } else {
+        print(&page(&diff))?;
+    }
+    Ok(!diff.is_breaking())
+}
+
+fn page(diff: &Diff) -> String {
+    let mut page = String::new();
+    for changes in diff.changes().chunk_by(|a, b| a.tool() == b.tool()) {
+        let tool = changes[0].tool();
+        page += &format!(
+            "{} ({:+} tokens)\n",
+            paint(STRONG, tool),
+            diff.token_change(tool)
+        );
+        for change in changes {
+            let style = match change.impact() {
+                Impact::Breaking => BAD,
+                Impact::Compatible => GOOD,
+                _ => FAINT,
+            };
+            page += &format!(
+                "  {}  {}\n",
+                paint(style, format!("{:12}", change.impact())),
+                one_line(change.message())
+            );
+        }
+        page.push('\n');
+    }
+    page + &paint(if diff.is_breaking() { BAD } else { GOOD }, diff.summary())
+}

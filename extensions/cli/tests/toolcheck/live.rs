@@ -1,0 +1,56 @@
+use serde_json::json;
+
+use crate::files::file;
+use crate::servers::{against, registry, serve_if_asked};
+use crate::{run, toolcheck};
+
+#[test]
+fn a_live_server_declares_what_its_registry_does() {
+    serve_if_asked();
+    let declared = file(&json!(registry().declarations()));
+    let ran = against("real", &["diff", declared.path().to_str().unwrap(), "MCP"]);
+    assert!(ran.out.starts_with("No changes."), "{}{}", ran.out, ran.err);
+}
+
+#[test]
+fn a_server_is_old_or_new_by_its_place() {
+    let empty = file(&json!([]));
+    let empty = empty.path().to_str().unwrap();
+    assert_eq!(against("real", &["diff", empty, "MCP"]).code, 0);
+    assert_eq!(against("real", &["diff", "MCP", empty]).code, 1);
+}
+
+#[test]
+fn a_call_prints_the_result_or_the_tools_error() {
+    let good = against("real", &["call", "MCP", "double", r#"{"number": 21}"#]);
+    assert_eq!((good.code, good.out.as_str()), (0, "42\n"));
+    let bad = against("real", &["call", "MCP", "double", "--json"]);
+    assert_eq!((bad.code, &bad.json()["is_error"]), (1, &json!(true)));
+    assert!(bad.json()["text"].as_str().unwrap().contains("number"));
+    against("real", &["call", "MCP", "duble"]).cannot_run("the nearest are double");
+    against("real", &["call", "MCP", "double", "{number: 1}"]).cannot_run("not JSON");
+}
+
+#[test]
+fn an_older_server_is_read_page_by_page() {
+    let shown = against("paged", &["show", "MCP", "--json"]).json();
+    let names: Vec<_> = shown["tools"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|tool| &tool["name"])
+        .collect();
+    assert_eq!(names, ["first", "second"]);
+    let refused = against("paged", &["call", "MCP", "second"]);
+    assert_eq!((refused.code, refused.out.as_str()), (1, "Bad arguments\n"));
+}
+
+#[test]
+fn a_failing_server_is_explained() {
+    against("endless", &["show", "MCP"]).cannot_run("never ends");
+    against("crashing", &["show", "MCP"]).cannot_run("stderr: TOKEN is not set");
+    against("silent", &["show", "MCP", "--mcp-timeout", "1"])
+        .cannot_run("did not answer `initialize` within 1s");
+    run(&mut toolcheck(&["show", "--mcp", "./absent-server"]), "")
+        .cannot_run("cannot start `./absent-server`");
+}

@@ -1,0 +1,149 @@
+//! What changed between two tool sets, and whether it breaks their callers.
+//!
+//! An input change is compatible only if every call that was valid stays valid. What cannot be
+//! proved so is breaking.
+//!
+//! ```
+//! use tool_review::diff::{self, Impact};
+//! use tool_runtime::{Declaration, serde_json::json};
+//!
+//! let tool = |most: u32| {
+//!     let schema = json!({"type": "object", "properties": {"limit": {"maximum": most}}});
+//!     [Declaration::new("list_orders", "List the orders.", schema)]
+//! };
+//! let diff = diff::compare(&tool(100), &tool(50));
+//! assert_eq!(diff.changes()[0].impact(), Impact::Breaking);
+//! assert_eq!(diff.changes()[0].message(), "input `limit`: `maximum` went from 100 to 50");
+//! ```
+
+mod change;
+mod errors;
+mod groups;
+mod hints;
+mod markdown;
+mod schema;
+mod tool;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tool_runtime::Declaration;
+
+pub use change::{Change, Impact};
+
+use crate::tokens;
+
+/// The changes from one tool set to another. [`compare`] makes one.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Diff {
+    version: u32,
+    changes: Vec<Change>,
+    tokens_before: usize,
+    tokens_after: usize,
+    token_changes: BTreeMap<String, isize>,
+}
+
+/// Compares two tool sets. Tools are matched by name, and their order does not count.
+pub fn compare(old: &[Declaration], new: &[Declaration]) -> Diff {
+    let mut pairs: BTreeMap<&str, [Option<&Declaration>; 2]> = BTreeMap::new();
+    for (side, tools) in [old, new].into_iter().enumerate() {
+        for tool in tools {
+            pairs.entry(tool.name()).or_default()[side] = Some(tool);
+        }
+    }
+    let mut diff = Diff {
+        version: 1,
+        changes: Vec::new(),
+        tokens_before: 0,
+        tokens_after: 0,
+        token_changes: BTreeMap::new(),
+    };
+    for (&name, &pair) in &pairs {
+        let mut notes = match pair {
+            [Some(old), Some(new)] => tool::compare(old, new),
+            [Some(old), None] => {
+                let added = pairs.values().filter(|pair| pair[0].is_none());
+                vec![(
+                    Impact::Breaking,
+                    removal(old, added.filter_map(|pair| pair[1])),
+                )]
+            }
+            [None, _] => vec![(Impact::Compatible, "the tool was added".to_owned())],
+        };
+        notes.sort_by_key(|(impact, _)| *impact);
+        let [before, after] = pair.map(|tool| tool.map_or(0, tokens));
+        diff.tokens_before += before;
+        diff.tokens_after += after;
+        if !notes.is_empty() {
+            diff.token_changes
+                .insert(name.to_owned(), after.cast_signed() - before.cast_signed());
+        }
+        diff.changes.extend(
+            notes
+                .into_iter()
+                .map(|(impact, message)| Change::new(name, impact, message)),
+        );
+    }
+    diff
+}
+
+fn removal<'a>(old: &Declaration, mut added: impl Iterator<Item = &'a Declaration>) -> String {
+    let twin = added.find(|new| {
+        !old.description().is_empty()
+            && (new.description(), new.input_schema()) == (old.description(), old.input_schema())
+    });
+    match twin {
+        Some(new) => format!("the tool was renamed to `{}`", new.name()),
+        None => "the tool was removed".to_owned(),
+    }
+}
+
+impl Diff {
+    /// Every change, by tool, and the gravest first within a tool.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// Whether any change is breaking.
+    pub fn is_breaking(&self) -> bool {
+        self.changes
+            .iter()
+            .any(|change| change.impact() == Impact::Breaking)
+    }
+
+    /// The [`tokens`] of the whole set, before and after.
+    pub fn tokens(&self) -> (usize, usize) {
+        (self.tokens_before, self.tokens_after)
+    }
+
+    /// How many tokens a changed tool gained or lost.
+    pub fn token_change(&self, tool: &str) -> isize {
+        self.token_changes.get(tool).copied().unwrap_or_default()
+    }
+
+    /// The totals, in one line.
+    pub fn summary(&self) -> String {
+        let (before, after) = self.tokens();
+        if self.changes.is_empty() {
+            return format!("No changes. Tokens: {after}.");
+        }
+        let counts = [Impact::Breaking, Impact::Compatible, Impact::Wording].map(|impact| {
+            let count = self
+                .changes
+                .iter()
+                .filter(|change| change.impact() == impact)
+                .count();
+            format!("{count} {impact}")
+        });
+        let gain = after.cast_signed() - before.cast_signed();
+        format!(
+            "{}. Tokens: {before} to {after} ({gain:+}).",
+            counts.join(", ")
+        )
+    }
+
+    /// A comment for a pull request. Text from the tools is never read as markup.
+    pub fn to_markdown(&self) -> String {
+        markdown::render(self)
+    }
+}

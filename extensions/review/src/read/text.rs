@@ -4,7 +4,7 @@ use serde_json::{Deserializer, Value};
 
 use super::ReadError;
 
-/// Decodes UTF-8, or UTF-16 with a byte order mark. The mark is dropped and CRLF becomes LF.
+/// Decodes UTF-8, or UTF-16 with a byte order mark. The mark is dropped and line ends become LF.
 ///
 /// # Errors
 /// If the bytes are in another encoding, or are not text.
@@ -22,7 +22,7 @@ pub fn read_text(bytes: &[u8]) -> Result<String, ReadError> {
             "line {line} is not valid {encoding}; save the file as UTF-8"
         )));
     }
-    Ok(text.replace("\r\n", "\n"))
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The JSON values in a file or an insta snapshot: one, or several in a row as in JSON Lines.
@@ -34,11 +34,13 @@ pub(super) fn values(text: &str) -> Result<Vec<Value>, ReadError> {
     let values = Deserializer::from_str(&body).into_iter();
     let values: Vec<Value> = values.collect::<Result<_, _>>().map_err(|error| {
         let line = body.lines().nth(error.line().saturating_sub(1));
-        let line: String = line.unwrap_or_default().trim().chars().take(60).collect();
+        let line = line.unwrap_or_default();
+        let start = line.floor_char_boundary(error.column().saturating_sub(30));
+        let line: String = line[start..].trim().chars().take(60).collect();
         ReadError::new(if error.is_eof() {
             format!("the JSON is cut off: {error}")
         } else {
-            format!("it is not valid JSON: {error}, in `{line}`")
+            format!("it is not valid JSON: {error}, near `{line}`")
         })
     })?;
     if values.is_empty() {

@@ -43,7 +43,14 @@ fn every_encoding_reads_the_same() {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let little = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let big = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    for bytes in [text.clone().into_bytes(), marked.into_bytes(), little, big] {
+    let bare = text.replace('\n', "\r").into_bytes();
+    for bytes in [
+        bare,
+        text.clone().into_bytes(),
+        marked.into_bytes(),
+        little,
+        big,
+    ] {
         assert_eq!(read_text(&bytes).unwrap(), text);
         assert_eq!(read_bytes(&bytes), Ok(vec![expected()]));
     }

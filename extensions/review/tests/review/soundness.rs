@@ -1,6 +1,6 @@
 //! When a change is called compatible, `jsonschema` must agree on every call.
 
-use proptest::prelude::RngCore;
+use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Map, Value, json};
 use tool_review::diff::{Impact, compare};

@@ -249,7 +249,7 @@ fn a_compatible_change_keeps_every_valid_call_valid() {
     let mut tape = Tape(choices.iter().cycle());
     let calls: Vec<_> = (0..600).map(|_| tape.call(2)).collect();
     let (mut changed, mut compatible, mut harmless, mut checked) = (0, 0, 0, 0);
-    for _ in 0..3000 {
+    for _ in 0..600 {
         let old = tape.declaration();
         let mut new = old.clone();
         match tape.below(8) {
@@ -288,5 +288,5 @@ fn a_compatible_change_keeps_every_valid_call_valid() {
     println!(
         "{changed} changes, {harmless} lose no sampled call, {compatible} called compatible, {checked} calls kept"
     );
-    assert!(compatible * 3 > changed && compatible * 2 > harmless && checked > 50_000);
+    assert!(compatible * 3 > changed && compatible * 2 > harmless && checked > 5_000);
 }

@@ -1,0 +1,50 @@
+//! The two experiments.
+
+use std::path::Path;
+
+use anyhow::Result;
+use tool_eval::{Cases, Endpoint, Eval, Run, ToolSet};
+use tool_runtime::Registry;
+
+use crate::tools::{clear, vague};
+use crate::{Project, bare};
+
+/// A model, with the settings of the recorded run.
+pub fn endpoint(url: &str, model: &str) -> Endpoint {
+    (Endpoint::openai(url, model).with_temperature(0.0)).with_max_tokens(48)
+}
+
+/// The vague tools and the clear ones, on the same requests.
+///
+/// # Errors
+/// If the endpoint or the traces fail.
+pub fn descriptions(eval: &Eval<'_>) -> Result<[Run; 2]> {
+    let (project, cases) = (sample()?, include_str!("../eval/cases.toml").parse()?);
+    let vague = Registry::new(vague::tools())?;
+    let clear = Registry::new(clear::tools())?;
+    Ok([
+        eval.run(&ToolSet::new("vague", &vague, &project), &cases)?,
+        eval.run(&ToolSet::new("clear", &clear, &project), &cases)?,
+    ])
+}
+
+/// The same bad calls of the clear tools, answered in serde's words and in the runtime's.
+///
+/// # Errors
+/// If the endpoint or the traces fail.
+pub fn errors(eval: &Eval<'_>) -> Result<[Run; 2]> {
+    let project = sample()?;
+    let cases: Cases = include_str!("../eval/bad-calls.toml").parse()?;
+    let clear = Registry::new(clear::tools())?;
+    let serde = ToolSet::new("serde's errors", &clear, &project).with_errors(bare::error);
+    Ok([
+        eval.run(&serde, &cases)?,
+        eval.run(&ToolSet::new("our errors", &clear, &project), &cases)?,
+    ])
+}
+
+/// A small project that never changes, so that a result today is the result that was recorded.
+fn sample() -> Result<Project> {
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("eval/sample");
+    Project::load(&sample.join("docs"), &sample.join("packages.lock"))
+}

@@ -1,0 +1,4 @@
+//! The tools, and the recorded run.
+
+mod recorded;
+mod tools;

@@ -1,0 +1,227 @@
+//! `toolcheck eval`: how well a model uses the tools.
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs};
+
+use anyhow::{Context, bail};
+use tool_eval::{Answer, Cases, Endpoint, Eval, Progress, Report, ToolSet};
+
+use crate::source::{Loaded, Source};
+use crate::terminal::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
+
+#[derive(Debug, clap::Args)]
+#[command(allow_missing_positional = true)]
+pub(crate) struct Arguments {
+    /// A JSON file, an insta snapshot, a folder of them, or - for standard input
+    #[arg(required_unless_present = "mcp", conflicts_with = "mcp")]
+    source: Option<PathBuf>,
+    /// A TOML file of cases
+    cases: PathBuf,
+    /// Start this MCP server, and use its tools
+    #[arg(long, value_name = "COMMAND")]
+    mcp: Option<String>,
+    /// Compare with these tools, as the baseline
+    #[arg(long, value_name = "SOURCE")]
+    against: Option<PathBuf>,
+    /// Compare with this MCP server's tools, as the baseline
+    #[arg(long, value_name = "COMMAND", conflicts_with = "against")]
+    against_mcp: Option<String>,
+    /// Let a server's tools run even if they are not declared read-only
+    #[arg(long)]
+    run_writes: bool,
+    /// How often to play each case
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeats: NonZeroU32,
+    /// Where every trial is kept, and a run resumes from [default: CASES, ending in .traces.jsonl]
+    #[arg(long, value_name = "FILE")]
+    traces: Option<PathBuf>,
+    /// Also write the report as one page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// If more than 10% fail, ask the model for better descriptions, and measure them
+    #[arg(long)]
+    improve: bool,
+    /// The share of trials that may fail with exit code 0
+    #[arg(long, value_name = "PERCENT", default_value_t = 10, value_parser = clap::value_parser!(u8).range(..=100))]
+    max_failures: u8,
+    #[command(flatten)]
+    model: Model,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Model")]
+struct Model {
+    /// The API's base URL, which usually ends in /v1
+    #[arg(long)]
+    url: String,
+    /// The model's name
+    #[arg(long, value_name = "NAME")]
+    model: String,
+    /// The kind of API
+    #[arg(long, value_enum, default_value = "openai")]
+    api: Api,
+    /// The environment variable that holds the key; without this, no key is sent
+    #[arg(long, value_name = "VARIABLE")]
+    key_env: Option<String>,
+    /// The sampling temperature [default: the API's]
+    #[arg(long, value_name = "T")]
+    temperature: Option<f64>,
+    /// The most tokens in one reply [default: 1024]
+    #[arg(long, value_name = "N")]
+    max_tokens: Option<u32>,
+    /// The same, under the name that OpenAI's reasoning models require
+    #[arg(long, value_name = "N", conflicts_with = "max_tokens")]
+    max_completion_tokens: Option<u32>,
+    /// How long one request may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Api {
+    Openai,
+    Anthropic,
+}
+
+pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
+    let cases =
+        read_cases(&arguments.cases).with_context(|| arguments.cases.display().to_string())?;
+    let default_traces = || arguments.cases.with_extension("traces.jsonl");
+    let traces = arguments.traces.unwrap_or_else(default_traces);
+    let eval = Eval::new(arguments.model.endpoint()?)
+        .with_repeats(arguments.repeats)
+        .with_traces(&traces)
+        .with_progress(show_progress);
+
+    let either = |file: Option<_>, mcp: Option<_>| file.map(Source::File).or(mcp.map(Source::Mcp));
+    let source = either(arguments.source, arguments.mcp).context("give a SOURCE or --mcp")?;
+    let against = either(arguments.against, arguments.against_mcp);
+    let open = |source: &Source, role| {
+        let tools = tool_set(name(source, role), &source.load()?);
+        anyhow::Ok(tools.run_writes(arguments.run_writes))
+    };
+    let tools = open(&source, "server")?;
+    let baseline = against
+        .map(|source| open(&source, "baseline server"))
+        .transpose()?;
+
+    terminal::note(&paint(FAINT, format!("Traces: {}", traces.display())));
+    let baseline = baseline.map(|tools| eval.run(&tools, &cases)).transpose()?;
+    let run = eval.run(&tools, &cases)?;
+    // The scores stand even if the model proposes nothing.
+    let improvement = match arguments
+        .improve
+        .then(|| eval.improve(&tools, &cases, &run))
+    {
+        Some(Ok(improvement)) => improvement,
+        Some(Err(error)) => {
+            terminal::note(&paint(DOUBTFUL, error));
+            None
+        }
+        None => None,
+    };
+
+    let mut report = Report::new(baseline.iter().chain([&run]));
+    if let Some(improvement) = &improvement {
+        report = report.with_improvement(improvement);
+    }
+    let total = run.passed().total();
+    let failed = total - run.passed().right();
+    let clean = failed * 100 <= total * usize::from(arguments.max_failures);
+    if json {
+        terminal::print_json(&report.json())?;
+    } else {
+        let mut verdict = format!("{failed} of {} failed.", terminal::count(total, "trial"));
+        if run.needs_work() && !arguments.improve {
+            verdict.push_str(" --improve asks the model for better descriptions.");
+        }
+        let verdict = paint(if clean { GOOD } else { BAD }, verdict);
+        terminal::print(&format!(
+            "{}\n{verdict}",
+            with_headings(&report.to_string())
+        ))?;
+    }
+    if let Some(file) = &arguments.html {
+        fs::write(file, report.html())
+            .with_context(|| format!("cannot write {}", file.display()))?;
+    }
+    Ok(clean)
+}
+
+impl Model {
+    fn endpoint(self) -> anyhow::Result<Endpoint> {
+        let mut endpoint = match self.api {
+            Api::Openai => Endpoint::openai(&self.url, self.model),
+            Api::Anthropic => Endpoint::anthropic(&self.url, self.model),
+        };
+        if let Some(variable) = self.key_env {
+            // The name is not repeated: it may be a key, given here by mistake.
+            let Some(key) = env::var(variable).ok().filter(|key| !key.trim().is_empty()) else {
+                bail!(
+                    "the variable that --key-env names is not set; give its name, and not the key"
+                );
+            };
+            endpoint = endpoint.with_key(&key);
+        }
+        if let Some(temperature) = self.temperature {
+            endpoint = endpoint.with_temperature(temperature);
+        }
+        if let Some(tokens) = self.max_tokens {
+            endpoint = endpoint.with_max_tokens(tokens);
+        }
+        if let Some(tokens) = self.max_completion_tokens {
+            endpoint = endpoint.with_max_completion_tokens(tokens);
+        }
+        Ok(endpoint.with_timeout(Duration::from_secs(self.timeout.into())))
+    }
+}
+
+fn read_cases(file: &Path) -> anyhow::Result<Cases> {
+    Ok(tool_review::read_text(&fs::read(file)?)?.parse()?)
+}
+
+/// A command may hold a secret, so traces and reports get only its role.
+fn name(source: &Source, role: &str) -> String {
+    match source {
+        Source::File(path) => path.display().to_string(),
+        Source::Mcp(_) => role.to_owned(),
+    }
+}
+
+fn tool_set(name: String, loaded: &Loaded) -> ToolSet<'static> {
+    let tools = ToolSet::declared(name, loaded.declarations());
+    let Some(client) = loaded.live() else {
+        return tools;
+    };
+    tools.with_runner(move |tool, arguments| {
+        let reply = client.call(tool, arguments)?;
+        Ok(if reply.is_error {
+            Answer::error(reply.text)
+        } else {
+            Answer::result(reply.text)
+        })
+    })
+}
+
+fn show_progress(progress: Progress<'_>) {
+    let style = match progress {
+        Progress::Finished { trial, .. } if trial.failure().is_none() => FAINT,
+        _ => DOUBTFUL,
+    };
+    terminal::note(&paint(style, progress));
+}
+
+/// A heading is the first line of a block, and is not indented.
+fn with_headings(report: &str) -> String {
+    let blocks = report
+        .split("\n\n")
+        .map(|block| match block.split_once('\n') {
+            Some((heading, rest)) if !heading.starts_with(' ') => {
+                format!("{}\n{}", paint(STRONG, heading), terminal::clean(rest))
+            }
+            _ => terminal::clean(block),
+        });
+    blocks.collect::<Vec<_>>().join("\n\n")
+}

@@ -1,0 +1,155 @@
+//! `toolcheck eval`, against a scripted endpoint.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tool_replay::{Reply, Server};
+
+const CASES: &str =
+    "\u{feff}version = 1\r\n[[case]]\r\nid = 'time'\r\nrequest = 'Time?'\r\ntool = 'get_time'\r\n";
+
+fn tools() -> Value {
+    json!([{"name": "get_time", "description": "Tell the time.", "inputSchema": {"type": "object"}}])
+}
+
+fn project() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let tools = tools().to_string();
+    for (file, text) in [
+        ("cases.toml", CASES),
+        ("old.json", &tools),
+        ("new.json", &tools),
+    ] {
+        fs::write(folder.path().join(file), text).unwrap();
+    }
+    folder
+}
+
+fn says(text: &str) -> Reply {
+    Reply::json(200, &json!({"choices": [{"message": {"content": text}}]}))
+}
+
+fn calls() -> Reply {
+    let call = json!({"id": "1", "function": {"name": "get_time", "arguments": "{}"}});
+    Reply::json(
+        200,
+        &json!({"choices": [{"message": {"tool_calls": [call]}}]}),
+    )
+}
+
+/// Every reply must be asked for, and no more.
+fn eval(folder: &TempDir, arguments: &[&str], replies: &[Reply]) -> Output {
+    let server = Server::script(replies.to_vec()).unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_toolcheck"))
+        .current_dir(folder)
+        .env_remove("CLICOLOR_FORCE")
+        .args(["eval", "--url", server.url(), "--model", "m"])
+        .args(arguments)
+        .output()
+        .unwrap();
+    server
+        .finish()
+        .unwrap_or_else(|error| panic!("{error}: {output:?}"));
+    output
+}
+
+#[track_caller]
+fn assert_ends(output: &Output, code: i32, words: &str) {
+    let printed = String::from_utf8([&*output.stdout, &output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(code), "{printed}");
+    assert!(
+        printed.contains(words) && !printed.contains('\u{1b}'),
+        "{printed}"
+    );
+}
+
+#[test]
+fn two_sets_are_compared_and_a_second_run_asks_nothing() {
+    let folder = project();
+    let arguments = [
+        "new.json",
+        "cases.toml",
+        "--against",
+        "old.json",
+        "--html",
+        "r.html",
+        "--json",
+    ];
+    let first = eval(&folder, &arguments, &[says(""), calls()]);
+    assert_ends(&first, 0, "[1/1] old.json time: gave an empty reply");
+    let report: Value = serde_json::from_slice(&first.stdout).unwrap();
+    assert_eq!(report["runs"][1]["against_first"]["tool"]["better"], 1);
+    assert!(
+        fs::read_to_string(folder.path().join("r.html"))
+            .unwrap()
+            .contains("old.json")
+    );
+
+    let second = eval(&folder, &arguments, &[]);
+    assert_ends(&second, 0, "(resumed)");
+    assert_eq!(second.stdout, first.stdout);
+}
+
+#[test]
+fn failures_past_the_allowed_share_are_findings() {
+    let folder = project();
+    let run = |more: &[&str], replies: &[Reply]| {
+        eval(
+            &folder,
+            &[&["new.json", "cases.toml", "--repeats", "2"], more].concat(),
+            replies,
+        )
+    };
+    assert_ends(
+        &run(&[], &[calls(), says("Noon.")]),
+        1,
+        "1 of 2 trials failed.",
+    );
+    assert_ends(&run(&["--max-failures", "50"], &[]), 0, "1/2 50%");
+    assert_ends(&run(&["--improve"], &[]), 1, "add cases");
+}
+
+#[test]
+fn what_cannot_run_names_its_cause() {
+    let folder = project();
+    for (arguments, cause) in [
+        (&["new.json", "absent.toml"][..], "absent.toml"),
+        (&["new.json", "old.json"], "the cases cannot be used"),
+        (
+            &["new.json", "cases.toml", "--key-env", "TOOLCHECK_UNSET"],
+            "is not set",
+        ),
+        (&["new.json", "cases.toml", "--repeats", "0"], "--repeats"),
+        (&["cases.toml"], "SOURCE"),
+    ] {
+        assert_ends(&eval(&folder, arguments, &[]), 2, cause);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_servers_tool_with_no_hints_runs_only_with_run_writes() {
+    const SERVER: &str = r#"while read -r line; do
+        id=$(echo "$line" | sed -n 's/.*"id":\([0-9]*\).*/\1/p')
+        case $line in
+            *'"initialize"'*) body='"result":{"protocolVersion":"2025-11-25","capabilities":{"tools":{}}}' ;;
+            *tools/list*) body="\"result\":{\"tools\":$(cat new.json)}" ;;
+            *tools/call*) touch ran; body='"result":{"content":[{"type":"text","text":"Noon."}]}' ;;
+            *) body='"error":{"code":-32601,"message":"No such method."}' ;;
+        esac
+        [ -z "$id" ] || echo "{\"jsonrpc\":\"2.0\",\"id\":$id,$body}"
+    done"#;
+    let folder = project();
+    fs::write(folder.path().join("server.sh"), SERVER).unwrap();
+    for flag in [&[][..], &["--run-writes"]] {
+        let arguments = [&["--mcp", "sh server.sh", "cases.toml"], flag].concat();
+        assert_ends(
+            &eval(&folder, &arguments, &[calls()]),
+            0,
+            "0 of 1 trial failed.",
+        );
+        assert_eq!(folder.path().join("ran").exists(), !flag.is_empty());
+    }
+}

@@ -20,7 +20,7 @@ pub struct Outcome {
     text: Option<String>,
     /// The runtime's remarks, which follow the value.
     notes: Vec<String>,
-    json: OnceLock<Option<Value>>,
+    json: OnceLock<Option<Box<Value>>>,
     pub(crate) pending: Option<Box<Pending>>,
     pub(crate) replayed: bool,
 }
@@ -69,7 +69,9 @@ impl Outcome {
             pending: None,
             replayed: false,
         };
-        outcome.rewrite(Vec::new());
+        if matches!(outcome.ended, Err(_) | Ok(Body::Parts(_))) {
+            outcome.rewrite(Vec::new());
+        }
         outcome
     }
 
@@ -115,7 +117,7 @@ impl Outcome {
             Ok(Body::Json(json)) => serde_json::from_str(json).ok(),
             _ => None,
         };
-        self.json.get_or_init(read).as_ref()
+        self.json.get_or_init(|| read().map(Box::new)).as_deref()
     }
 
     /// The same as [`text`](Self::text), in parts, with images and resources in their places.

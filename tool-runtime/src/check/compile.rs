@@ -169,6 +169,7 @@ impl<'s> Compiler<'s> {
             reach: Types::ALL,
             takes_null: self.hidden(keywords, hidden::NULL).is_some(),
             keeps_null: self.source == Source::Rust && !keywords.contains_key(hidden::OPTIONAL),
+            takes_any_string: false,
             exact,
             format: format.map(str::to_owned),
             refuses_blank: self.source == Source::Rust

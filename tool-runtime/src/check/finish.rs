@@ -19,26 +19,48 @@ pub(super) fn finish<'a>(
         value,
         Trail::Root,
         1,
-        &mut |node, value, trail| match (value, &node.object) {
-            (Json::Number(number), _) => settle(node, number),
-            (Json::Object(members), Some(rules)) => {
-                if settings.repair {
-                    refuse_respellings(rules, members, trail, report);
-                }
-                for flat in &rules.flat_enums {
-                    if let Some(id) = flat.tag.pick(members) {
-                        members.retain(|(key, _)| !flat.is_foreign(&nodes[id], key));
-                    }
-                }
-                for (name, default) in &rules.defaults {
-                    if member(members, name).is_none() {
-                        members.push((name.into(), default.clone()));
-                    }
-                }
-            }
-            _ => {}
+        &mut |node, value, trail| {
+            finish_node(nodes, node, value, trail, settings, report);
         },
     );
+}
+
+/// Whether walking to this node can change a value or refuse it, numbers aside.
+pub(super) fn has_work(node: &Node) -> bool {
+    node.unions.iter().any(|union| union.backtracks)
+        || node.object.as_ref().is_some_and(|rules| {
+            let takes_respellings = rules.others != Others::Closed && !rules.names.is_empty();
+            takes_respellings || !rules.defaults.is_empty() || !rules.flat_enums.is_empty()
+        })
+}
+
+pub(super) fn finish_node<'a>(
+    nodes: &'a [Node],
+    node: &'a Node,
+    value: &mut Json<'a>,
+    trail: Trail<'_>,
+    settings: Settings,
+    report: &mut Report,
+) {
+    match (value, &node.object) {
+        (Json::Number(number), _) => settle(node, number),
+        (Json::Object(members), Some(rules)) => {
+            if settings.repair {
+                refuse_respellings(rules, members, trail, report);
+            }
+            for flat in &rules.flat_enums {
+                if let Some(id) = flat.tag.pick(members) {
+                    members.retain(|(key, _)| !flat.is_foreign(&nodes[id], key));
+                }
+            }
+            for (name, default) in &rules.defaults {
+                if member(members, name).is_none() {
+                    members.push((name.into(), default.clone()));
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 /// `5.0` becomes `5` where an integer is declared, and a very long integer a float where Rust wants one.

@@ -25,9 +25,16 @@ pub(super) fn link(mut nodes: Vec<Node>) -> Result<Check, String> {
             nodes[id].unions[index].tag = tag;
         }
     }
+    // A reference can lead back to the root, and then it stands below itself.
+    let is_referred_to = nodes.iter().any(|node| node.all_of.contains(&super::ROOT));
+    let finishes_deep = nodes
+        .iter()
+        .skip(usize::from(!is_referred_to))
+        .any(super::finish::has_work);
     Ok(Check {
         nodes,
         steps_per_byte,
+        finishes_deep,
     })
 }
 
@@ -59,6 +66,10 @@ fn reach(nodes: &mut [Node], marks: &mut [Mark], id: Id) -> Result<(), String> {
     } else {
         types
     };
+    let node = &mut nodes[id];
+    let has_rules = node.string.is_some() || node.choices.is_some() || node.format.is_some();
+    node.takes_any_string =
+        node.types.meets(Types::STRING) && !has_rules && node.in_place().next().is_none();
     marks[id] = Mark::Done;
     Ok(())
 }

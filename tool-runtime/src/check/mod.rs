@@ -39,6 +39,8 @@ pub(crate) struct Check {
     nodes: Vec<Node>,
     /// Steps allowed for each byte of input. It grows with the branches that one value may be tried on.
     steps_per_byte: usize,
+    /// Whether `finish` has work below the root even when every number is a plain integer.
+    finishes_deep: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -108,7 +110,18 @@ impl Check {
             }
         }
         if report.is_clean() {
-            finish::finish(&mut judge, value, settings, report);
+            if self.finishes_deep || judge.saw_odd_number {
+                finish::finish(&mut judge, value, settings, report);
+            } else {
+                finish::finish_node(
+                    &self.nodes,
+                    &self.nodes[ROOT],
+                    value,
+                    Trail::Root,
+                    settings,
+                    report,
+                );
+            }
         } else if !report.is_settled() {
             // The sound parameters still go to their types, so they too must be settled and charged for.
             finish::finish(&mut judge, value, settings, &mut Report::quiet());

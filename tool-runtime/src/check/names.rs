@@ -27,10 +27,16 @@ impl Names {
         self.names.is_empty()
     }
 
+    #[inline]
     pub(super) fn find(&self, name: &str) -> Option<usize> {
         if self.names.len() <= FEW {
             return self.names.iter().position(|declared| declared == name);
         }
+        self.find_hashed(name)
+    }
+
+    #[inline(never)]
+    fn find_hashed(&self, name: &str) -> Option<usize> {
         self.exact
             .get_or_init(|| self.names.iter().cloned().zip(0..).collect())
             .get(name)

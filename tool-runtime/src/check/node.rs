@@ -88,6 +88,8 @@ pub(super) struct Node {
     pub(super) takes_null: bool,
     /// As a parameter, its null is a value and not a way to omit it: an `Option<Option<T>>`.
     pub(super) keeps_null: bool,
+    /// The commonest node of all, which needs no look at the value.
+    pub(super) takes_any_string: bool,
     pub(super) exact: bool,
     pub(super) format: Option<String>,
     /// A Rust type with a known `format`, whose parser would refuse a blank.
@@ -184,6 +186,7 @@ pub(super) enum Others {
 }
 
 impl ObjectRules {
+    #[inline]
     pub(super) fn property(&self, key: &str) -> Option<Id> {
         self.names.find(key).map(|index| self.properties[index])
     }
@@ -197,6 +200,7 @@ impl ObjectRules {
     }
 
     /// Gives `apply` each node that governs `key`. False if it says so, or the key is not allowed.
+    #[inline]
     pub(super) fn govern(&self, key: &str, mut apply: impl FnMut(Id) -> bool) -> bool {
         let declared = self.property(key);
         let mut known = declared.is_some();

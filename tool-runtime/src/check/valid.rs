@@ -5,7 +5,7 @@ use std::ops::ControlFlow::Break;
 use super::Check;
 use super::fault::faults;
 use super::node::{Id, Node, ObjectRules, Others, Types, Union};
-use crate::json::{Json, Members, member};
+use crate::json::{Json, Members, Number, member};
 
 /// How many nodes may be open at once. References and unions add several to each level of a value,
 /// so the limit on nesting alone does not protect the stack.
@@ -17,6 +17,8 @@ pub(super) struct Judge<'c> {
     pub(super) nodes: &'c [Node],
     budget: usize,
     open: usize,
+    /// Whether a number was seen that `finish` may have to rewrite.
+    pub(super) saw_odd_number: bool,
 }
 
 impl<'c> Judge<'c> {
@@ -25,6 +27,7 @@ impl<'c> Judge<'c> {
             nodes: &check.nodes,
             budget,
             open: 0,
+            saw_odd_number: false,
         }
     }
 
@@ -54,14 +57,26 @@ impl<'c> Judge<'c> {
         self.open -= 1;
     }
 
+    #[inline]
     pub(super) fn is_valid(&mut self, id: Id, value: &Json<'_>) -> bool {
         let node = &self.nodes[id];
+        match value {
+            Json::String(_) if node.takes_any_string => true,
+            _ => self.judge(node, value),
+        }
+    }
+
+    fn judge(&mut self, node: &Node, value: &Json<'_>) -> bool {
         if node.takes_null && value.is_null() {
             return true;
         }
         if !node.reach.meets(Types::of(value)) {
             self.spend(1);
             return false;
+        }
+        if let Json::Number(number) = value {
+            self.saw_odd_number |=
+                !matches!(number, Number::Int(integer) if i64::try_from(*integer).is_ok());
         }
         if !self.enter(cost(node, value)) {
             return false;

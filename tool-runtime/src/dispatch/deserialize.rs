@@ -111,8 +111,9 @@ fn is_only_malformed(error: &ReadError) -> bool {
 
 /// A parser that panics on a value has refused it.
 fn read(slot: &Slot, arguments: &Json<'_>) -> Option<ReadError> {
-    let value = slot.value(arguments)?;
-    caught(|| (slot.verify)(&value))
+    let mut gathered = None;
+    let value = slot.value(arguments, &mut gathered)?;
+    caught(|| (slot.verify)(value))
         .unwrap_or_else(|_| Err(Reason::Other.into()))
         .err()
 }

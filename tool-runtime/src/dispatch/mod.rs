@@ -14,6 +14,8 @@ mod run;
 mod shape;
 mod trace;
 
+use std::pin::pin;
+
 use serde_json::Value;
 use tracing::Instrument;
 
@@ -39,7 +41,8 @@ pub(crate) async fn call<C: Sync>(
     host: Host,
 ) -> Outcome {
     let span = trace::span(name, host.id.as_deref());
-    let stages = async {
+    // Pinned here, so that the span wraps a pointer and the state is never copied.
+    let stages = pin!(async {
         let entry = find::find(registry, name)?;
         let (arguments, repairs) = checked(entry, &registry.shared.options, &arguments)
             .map_err(|report| report.into_error(name))?;
@@ -59,11 +62,13 @@ pub(crate) async fn call<C: Sync>(
         outcome.repairs = repairs;
         shape::shape(entry, &arguments, &mut outcome);
         Ok(outcome)
+    });
+    let ended = if span.is_none() {
+        stages.await
+    } else {
+        stages.instrument(span.clone()).await
     };
-    let outcome = stages
-        .instrument(span.clone())
-        .await
-        .unwrap_or_else(|refusal| Outcome::new(name, &host, Err(refusal)));
+    let outcome = ended.unwrap_or_else(|refusal| Outcome::new(name, &host, Err(refusal)));
     trace::record(&span, &outcome);
     outcome
 }

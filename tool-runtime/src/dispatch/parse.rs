@@ -41,8 +41,9 @@ fn from_text<'a>(
     options: &Options,
     report: &mut Report,
 ) -> Result<Json<'a>, String> {
-    let mut text = text.trim_matches([' ', '\n', '\t', '\r']);
+    let mut text = text.trim_matches(|c| matches!(c, ' ' | '\n' | '\t' | '\r'));
     if options.repair
+        && text.starts_with('`')
         && let Some(inner) = unfence(text)
     {
         report.repair(Trail::Root, RepairKind::CodeFence);

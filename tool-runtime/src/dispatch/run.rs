@@ -37,24 +37,27 @@ pub(super) async fn run<C: Sync>(
         slots: &entry.slots,
         call: &call,
     };
-    match &handler.0 {
-        Kind::Sync(function) => caught(|| function(context, input))?,
-        Kind::Async(function) => {
-            supervise(entry, &call, host, async {
-                Caught::new(|| function.call(context, input)).await?
-            })
-            .await
-        }
+    let work = match &handler.0 {
+        Kind::Sync(function) => return caught(|| function(context, input))?,
+        Kind::Async(function) => Caught::new(|| function.call(context, input)),
         Kind::Blocking(prepare) => {
-            supervise(
-                entry,
-                &call,
-                host,
-                on_thread(entry, caught(|| prepare(context))?, input),
-            )
-            .await
+            Caught::new(|| Box::pin(on_thread(entry, prepare(context), input)))
         }
+    };
+    let mut unfinished = Unfinished(Some(&call));
+    let ended = if deadline.is_none() && host.cancel.is_none() {
+        work.await
+    } else {
+        // Boxed, so that the calls that cannot be interrupted do not carry its state.
+        Box::pin(race(work, async {
+            Err(interruption(entry, &call, host).await)
+        }))
+        .await
+    };
+    if ended.is_ok() {
+        unfinished.0 = None;
     }
+    ended?
 }
 
 /// Tells work that outlives the wait, even when the host drops the whole call.
@@ -68,38 +71,28 @@ impl Drop for Unfinished<'_> {
     }
 }
 
-async fn supervise(
-    entry: &Entry,
-    call: &CallInfo,
-    host: &Host,
-    work: impl Future<Output = Answer>,
-) -> Answer {
-    let mut unfinished = Unfinished(Some(call));
+/// Waits for the host's cancel or the deadline.
+async fn interruption(entry: &Entry, call: &CallInfo, host: &Host) -> ToolError {
     let name = || entry.declaration.name();
-    let finished = async {
-        let answer = work.await;
-        unfinished.0 = None;
-        answer
-    };
     let cancelled = async {
         thrown(host.cancel.as_ref()).await;
-        Err(ToolError::new(
+        ToolError::new(
             ErrorKind::Cancelled,
             format!("{} was cancelled while it ran.", name()),
-        ))
+        )
     };
     let timed_out = async {
         let (Some(deadline), Some(timeout)) = (call.deadline(), entry.timeout) else {
             return std::future::pending().await;
         };
         Delay::new(deadline.saturating_duration_since(Instant::now())).await;
-        Err(ToolError::timeout(format!(
+        ToolError::timeout(format!(
             "{} gave no answer within {}.",
             name(),
             in_words(timeout)
-        )))
+        ))
     };
-    race(finished, race(cancelled, timed_out)).await
+    race(cancelled, timed_out).await
 }
 
 fn in_words(time: Duration) -> String {

@@ -37,6 +37,7 @@ pub(crate) enum Json<'a> {
 }
 
 impl<'a> Json<'a> {
+    #[inline]
     pub(crate) fn get(&self, key: &str) -> Option<&Json<'a>> {
         match self {
             Self::Object(members) => member(members, key),
@@ -86,6 +87,7 @@ impl<'a> Json<'a> {
     }
 }
 
+#[inline]
 pub(crate) fn member<'v, 'a>(members: &'v Members<'a>, key: &str) -> Option<&'v Json<'a>> {
     members
         .iter()

@@ -123,7 +123,15 @@ impl Number {
         self.exact().is_some() || self.as_f64().abs() >= EXACT_FLOATS
     }
 
+    #[inline]
     pub(crate) fn compare(self, other: Self) -> Ordering {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a.cmp(&b),
+            _ => self.compare_mixed(other),
+        }
+    }
+
+    fn compare_mixed(self, other: Self) -> Ordering {
         // Rounding keeps order, so only a tie between the floats needs the exact digits.
         let rounded = self
             .as_f64()

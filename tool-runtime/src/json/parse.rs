@@ -87,6 +87,8 @@ impl<'a> Parser<'a> {
         }
     }
 
+    // These are forced inline: passing each small result through memory cost more than parsing it.
+    #[inline(always)]
     fn value(&mut self, depth: usize) -> Result<Json<'a>, Malformed> {
         match self.peek() {
             Some(b'"') => self.string().map(Json::String),
@@ -100,6 +102,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline(never)]
     fn word(&mut self, word: &str, value: Json<'a>) -> Result<Json<'a>, Malformed> {
         let rest = &self.text[self.at..];
         if rest.starts_with(word) {
@@ -133,6 +136,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Steps over what follows an item, and says whether another item comes.
+    #[inline(always)]
     fn more(&mut self, close: u8, expected: &'static str) -> Result<bool, Malformed> {
         let end = self.at;
         if self.eat(close) {
@@ -156,6 +160,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline(never)]
     fn array(&mut self, depth: usize) -> Result<Vec<Json<'a>>, Malformed> {
         self.at += 1;
         let mut items = Vec::new();
@@ -167,6 +172,7 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
+    #[inline(never)]
     fn object(&mut self, depth: usize) -> Result<Members<'a>, Malformed> {
         self.at += 1;
         let mut members = Members::new();
@@ -191,16 +197,24 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline(always)]
     fn string(&mut self) -> Result<Cow<'a, str>, Malformed> {
         self.at += 1;
+        let rest = &self.text[self.at..];
+        let length = plain_length(rest.as_bytes());
+        if rest.as_bytes().get(length) != Some(&b'"') {
+            return self.escaped_string();
+        }
+        self.at += length + 1;
+        Ok(rest[..length].into())
+    }
+
+    #[inline(never)]
+    fn escaped_string(&mut self) -> Result<Cow<'a, str>, Malformed> {
         let mut unescaped = String::new();
         let mut start = self.at;
         loop {
-            let rest = &self.text.as_bytes()[self.at..];
-            let stop = rest
-                .iter()
-                .position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ');
-            self.at += stop.ok_or(Malformed::CutOff)?;
+            self.at += plain_length(&self.text.as_bytes()[self.at..]);
             let plain = &self.text[start..self.at];
             match self.byte() {
                 Some(b'"') => {
@@ -273,6 +287,29 @@ impl<'a> Parser<'a> {
         self.at += 1;
         Ok(unit)
     }
+}
+
+/// How many bytes come before a quote, a backslash or a control character. It reads eight at a time.
+#[inline]
+fn plain_length(bytes: &[u8]) -> usize {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    // Sets the top bit of the first byte that is below `limit`, and of none before it.
+    let below =
+        |word: u64, limit: u8| word.wrapping_sub(EACH * u64::from(limit)) & !word & (EACH << 7);
+    let (words, rest) = bytes.as_chunks::<8>();
+    for (index, word) in words.iter().enumerate() {
+        let word = u64::from_le_bytes(*word);
+        let equal = |byte: u8| below(word ^ (EACH * u64::from(byte)), 1);
+        let stops = equal(b'"') | equal(b'\\') | below(word, b' ');
+        if stops != 0 {
+            return 8 * index + stops.trailing_zeros() as usize / 8;
+        }
+    }
+    8 * words.len()
+        + rest
+            .iter()
+            .take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' '))
+            .count()
 }
 
 fn repeated_key<'m>(members: &'m Members<'_>) -> Option<&'m str> {

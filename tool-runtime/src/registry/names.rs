@@ -9,7 +9,8 @@ const MAX_LENGTH: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Names {
-    registered: HashMap<String, usize>,
+    /// Every call looks here. A quick hash is safe, since no key comes from a model.
+    registered: foldhash::HashMap<String, usize>,
     /// By the name before any prefix, and by the function's name.
     declared: HashMap<String, Vec<usize>>,
     places: Vec<Place>,

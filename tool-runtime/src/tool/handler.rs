@@ -1,6 +1,5 @@
 //! The seam between generated code and dispatch: arguments in, an answer out, all types erased.
 
-use std::borrow::Cow;
 use std::pin::Pin;
 use std::sync::Arc;
 
@@ -94,16 +93,22 @@ impl Slot {
             .map(String::as_str)
     }
 
-    pub(crate) fn value<'v, 'a>(&self, arguments: &'v Json<'a>) -> Option<Cow<'v, Json<'a>>> {
+    /// A flattened parameter's keys are put together in `gathered`.
+    #[inline]
+    pub(crate) fn value<'v, 'a>(
+        &self,
+        arguments: &'v Json<'a>,
+        gathered: &'v mut Option<Json<'a>>,
+    ) -> Option<&'v Json<'a>> {
         match (self.name(), arguments) {
-            (Some(name), _) => arguments.get(name).map(Cow::Borrowed),
+            (Some(name), _) => arguments.get(name),
             (None, Json::Object(members)) if self.flatten => {
                 let own = members
                     .iter()
                     .filter(|(key, _)| self.keys.iter().any(|own| own == key));
-                Some(Cow::Owned(Json::Object(own.cloned().collect())))
+                Some(gathered.insert(Json::Object(own.cloned().collect())))
             }
-            _ => Some(Cow::Borrowed(arguments)),
+            _ => Some(arguments),
         }
     }
 }
@@ -119,16 +124,9 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     /// Reads the parameter at `index` of `Spec::params`.
     pub fn read<T: DeserializeOwned>(self, index: usize) -> Result<T, ToolError> {
-        let (value, given) = self.find(index);
-        read(&value, given).map_err(|_| unreadable())
-    }
-
-    fn find(self, index: usize) -> (Cow<'a, Json<'a>>, bool) {
-        let found = self
-            .slots
-            .get(index)
-            .and_then(|slot| Some((slot.value(self.arguments)?, slot.nullable)));
-        found.unwrap_or((Cow::Owned(Json::Null), false))
+        let (mut gathered, given) = (None, self.slots[index].nullable);
+        let found = self.slots[index].value(self.arguments, &mut gathered);
+        read(found.unwrap_or(&Json::Null), given && found.is_some()).map_err(|_| unreadable())
     }
 
     pub(crate) fn whole(self) -> Result<Value, ToolError> {

@@ -48,6 +48,7 @@ async fn main() -> anyhow::Result<()> {
                 .serve_stdio()
                 .await?
         }
+        Some("-h" | "--help") => println!("usage: support [mcp]"),
         Some(_) => anyhow::bail!("usage: support [mcp]"),
         None => {
             for (title, tool, arguments) in STORY {

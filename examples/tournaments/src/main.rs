@@ -61,6 +61,7 @@ async fn main() -> anyhow::Result<()> {
                 .serve_stdio()
                 .await?
         }
+        Some("-h" | "--help") => println!("usage: tournaments [mcp]"),
         Some(_) => anyhow::bail!("usage: tournaments [mcp]"),
         None => {
             for (title, tool, arguments) in STORY {

@@ -93,6 +93,7 @@ impl<C: Sync + 'static> Conversation<C> {
         for (call, outcome) in calls.iter().zip(&mut outcomes) {
             // Some APIs refuse a history with a call to an undeclared tool.
             self.declare(call.name());
+            self.follow_pointers(outcome);
             self.count_failure(call, outcome);
         }
         outcomes
@@ -123,6 +124,33 @@ impl<C: Sync + 'static> Conversation<C> {
         }
     }
 
+    /// Declares the tools that an error points to, and points a lost model to the search.
+    fn follow_pointers(&mut self, outcome: &mut Outcome) {
+        let Some(error) = outcome.error().cloned() else {
+            return;
+        };
+        error
+            .use_instead()
+            .into_iter()
+            .for_each(|name| self.declare(name));
+        if error.kind() == ErrorKind::UnknownTool
+            && self
+                .declarations
+                .iter()
+                .any(|tool| tool.name() == search::NAME)
+        {
+            error
+                .did_you_mean()
+                .iter()
+                .for_each(|name| self.declare(name));
+            let hint = format!(
+                "Call one of your tools by its exact name, or find more with {}.",
+                search::NAME
+            );
+            outcome.set_error(error.with_hint(hint));
+        }
+    }
+
     fn count_failure(&mut self, call: &Call, outcome: &mut Outcome) {
         let Some(error) = outcome.error() else {
             // After a write, a call that failed before may work.
@@ -136,7 +164,12 @@ impl<C: Sync + 'static> Conversation<C> {
             }
             return;
         };
-        if error.is_retryable() || error.kind() == ErrorKind::LimitReached {
+        // A call that waits for approval, or was held back behind one, has not failed.
+        let waits = matches!(
+            error.kind(),
+            ErrorKind::ConfirmationRequired | ErrorKind::Cancelled
+        );
+        if waits || error.is_retryable() || error.kind() == ErrorKind::LimitReached {
             return;
         }
         let count = self
@@ -147,15 +180,12 @@ impl<C: Sync + 'static> Conversation<C> {
         *count = count.saturating_add(1);
         if *count >= self.policy.max_repeats {
             self.state.stop = Some(Stop::RepeatedFailure);
-            // A pending call keeps its token: the person may still approve it.
-            if outcome.pending().is_none() {
-                let message = format!(
-                    "This call has failed {count} times in the same way. {}",
-                    error.message()
-                );
-                let hint = "Call no more tools: tell the user what went wrong.";
-                outcome.set_error(ToolError::new(ErrorKind::LimitReached, message).with_hint(hint));
-            }
+            let message = format!(
+                "This call has failed {count} times in the same way. {}",
+                error.message()
+            );
+            let hint = "Call no more tools: tell the user what went wrong.";
+            outcome.set_error(ToolError::new(ErrorKind::LimitReached, message).with_hint(hint));
         }
     }
 }

@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
-use tool_runtime::{Call, Declaration, Outcome};
+use tool_runtime::{Call, Declaration, ErrorKind, Outcome};
 
 use crate::api::{self, Answer, Turn};
 use crate::names::Names;
-use crate::{Format, Loss, Stream, WireBuilder, WireError, arguments};
+use crate::{Format, Loss, LossKind, Stream, WireBuilder, WireError, arguments};
 
 /// One set of tools in one API's format. Build it once, and use it for every request with those tools.
 #[derive(Debug, Clone)]
@@ -141,11 +141,31 @@ impl Wire {
             }
             .to_owned();
         };
-        let text = self.names.respell_tools(outcome.text());
-        match self.find(tool) {
-            Some(tool) if !error.problems().is_empty() => tool.properties.respell_properties(&text),
-            _ => text,
+        let mut text = self.names.respell_tools(outcome.text());
+        // An error may point to a tool that a conversation will declare only from the next turn on.
+        if let Some(alphabet) = self.format.api().alphabet() {
+            let suggested = error
+                .did_you_mean()
+                .iter()
+                .filter(|_| error.kind() == ErrorKind::UnknownTool);
+            text = Names::new(
+                suggested.map(String::as_str).chain(error.use_instead()),
+                alphabet,
+            )
+            .respell_tools(&text);
         }
+        let Some(tool) = self.find(tool).filter(|_| !error.problems().is_empty()) else {
+            return text;
+        };
+        // The runtime speaks of the map that it declared, which the model never saw.
+        if self
+            .losses
+            .iter()
+            .any(|loss| loss.tool == tool.name && loss.kind == LossKind::Pairs)
+        {
+            text.push_str(" Where the schema has a list of {\"key\": .., \"value\": ..} pairs, send such a list, even for one pair.");
+        }
+        tool.properties.respell_properties(&text)
     }
 
     /// A model may also have learnt the registered name, from a result.

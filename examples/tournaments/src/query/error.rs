@@ -4,7 +4,7 @@ use tool_runtime::ToolError;
 /// SQLite's own words are shown: in the sandbox they can only be about the caller's query and rows.
 #[derive(Debug, thiserror::Error, ToolError)]
 pub(crate) enum QueryError {
-    #[error("Only one SELECT on the listed tables can run here.")]
+    #[error("Only one SELECT can run here, on the listed tables and no table-valued function.")]
     #[tool_error(
         invalid_arguments,
         code = "select_only",

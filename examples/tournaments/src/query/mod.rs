@@ -71,6 +71,14 @@ pub(crate) fn query_database(
     if !statement.readonly() || statement.is_explain() > 0 || statement.column_count() == 0 {
         return Err(QueryError::NotSelect);
     }
+    // SQLite numbers `$2` by where it stands, and not by its digit.
+    let mut names =
+        (1..=statement.parameter_count()).filter_map(|index| statement.parameter_name(index));
+    if let Some(name) = names.find(|name| !name.starts_with('?')) {
+        return Err(QueryError::BadSql(format!(
+            "write ? or ?1 in place of {name}"
+        )));
+    }
     let params = params.unwrap_or_default();
     if params.len() != statement.parameter_count() {
         return Err(QueryError::Params {

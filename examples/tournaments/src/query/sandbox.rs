@@ -4,6 +4,7 @@
 //! `WITH` clause can take a view's name before the authorizer, and an error in a `WHERE` clause can
 //! tell of rows that the view would have hidden.
 
+use rusqlite::config::DbConfig;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 use rusqlite::types::Value;
@@ -27,6 +28,8 @@ pub(super) fn open(caller: &Caller, call: CallInfo) -> rusqlite::Result<Connecti
     ))?;
     copy_visible_rows(caller, &copy)?;
 
+    // Or a misspelt "column" would be read as a string, and come back in every row.
+    copy.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
     copy.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
     copy.set_limit(Limit::SQLITE_LIMIT_LENGTH, 50_000)?;
     copy.set_limit(Limit::SQLITE_LIMIT_COLUMN, 50)?;

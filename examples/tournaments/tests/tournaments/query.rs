@@ -151,6 +151,17 @@ fn bad_sql_says_where_and_what_to_do() {
          Fix that part and call it again. The dialect is SQLite, and the tool's description lists every table and column."
     );
     assert!(
+        query(&app, r#"SELECT "team_name" FROM teams"#)
+            .text()
+            .contains("no such column")
+    );
+    let numbered = json!({"query": "SELECT $2, $1", "params": [1, 2]});
+    assert!(
+        app.call("query_database", numbered)
+            .text()
+            .contains("write ? or ?1 in place of $2")
+    );
+    assert!(
         query(&app, "SELECT nme FROM teams")
             .text()
             .contains("no such column: nme")

@@ -48,7 +48,7 @@ impl Index {
         for (kind, postings) in Kind::ALL.into_iter().zip(&self.postings) {
             // In a fixed order, since sums of floats depend on it and a ranking must repeat.
             let mut distinct = BTreeSet::new();
-            terms.each(kind, |term| drop(distinct.insert(term.to_owned())));
+            terms.each(kind, |term| distinct.extend([term.to_owned()]));
             for (tool, score) in distinct
                 .iter()
                 .filter_map(|term| postings.get(term))

@@ -130,3 +130,18 @@ fn a_conversation_can_move_between_threads() {
         "done"
     );
 }
+
+#[test]
+fn waiting_for_approval_is_no_failure() {
+    let declaration = Declaration::new("pay", "Pay.", json!({"type": "object"})).with_confirm();
+    let pay = tool_runtime::Tool::dynamic(declaration, |(), arguments| async { Ok(arguments) });
+    let tools = Registry::builder()
+        .tools(pay)
+        .single_user()
+        .build()
+        .unwrap();
+    let mut conversation = Conversation::new(&Policy::new().max_repeats(1), &tools);
+    let outcomes = block_on(conversation.call_all(&(), vec![Call::new("pay", "{}"); 3]));
+    assert!(outcomes[0].pending().is_some());
+    assert_eq!(conversation.stopped(), None);
+}

@@ -154,3 +154,16 @@ fn a_registry_with_its_own_search_tools_is_refused() {
             .contains("rename it")
     );
 }
+
+#[test]
+fn a_wrong_name_declares_the_near_ones_and_points_to_the_search() {
+    let (policy, tools) = office();
+    let mut conversation = Conversation::new(&policy, &tools);
+    assert_eq!(
+        call(&mut conversation, "search_tool", json!({})).text(),
+        "UNKNOWN_TOOL: There is no tool named \"search_tool\".\n\
+         Call one of your tools by its exact name, or find more with search_tools."
+    );
+    call(&mut conversation, "billing_void", json!({}));
+    assert_eq!(names(&conversation)[2], "billing.void");
+}

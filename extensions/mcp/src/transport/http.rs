@@ -2,6 +2,10 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
 use axum::Router;
+use axum::extract::Request;
+use axum::http::{Method, StatusCode};
+use axum::middleware::{self, Next};
+use axum::response::Response;
 use rmcp::transport::StreamableHttpService;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use tokio::net::TcpListener;
@@ -19,7 +23,19 @@ pub(crate) fn router<C: Send + Sync + 'static>(handler: Handler<C>, allowed: All
         Arc::new(LocalSessionManager::default()),
         allowed.into_config(),
     );
-    Router::new().route_service(PATH, service)
+    Router::new()
+        .route_service(PATH, service)
+        .route_layer(middleware::from_fn(confirm_deletion))
+}
+
+/// rmcp ends a session with 202, which the Python client logs as a failure.
+async fn confirm_deletion(request: Request, next: Next) -> Response {
+    let deletes = request.method() == Method::DELETE;
+    let mut response = next.run(request).await;
+    if deletes && response.status() == StatusCode::ACCEPTED {
+        *response.status_mut() = StatusCode::NO_CONTENT;
+    }
+    response
 }
 
 /// A server that has its port. Clients may connect now, and are answered once it is served.

@@ -30,10 +30,16 @@ pub(crate) fn refuse_error_body(body: &Value) -> Result<(), WireError> {
             .iter()
             .find_map(|key| error[key].as_str())
     });
-    Err(WireError::Vendor(match label {
-        Some(label) => format!("{message:.2000} ({label:.100})"),
-        None => format!("{message:.2000}"),
-    }))
+    let labels = label
+        .map(str::to_owned)
+        .into_iter()
+        .chain(error["code"].as_i64().map(|code| code.to_string()));
+    Err(WireError::Vendor(
+        match labels.collect::<Vec<_>>().join(", ").as_str() {
+            "" => format!("{message:.2000}"),
+            label => format!("{message:.2000} ({label:.100})"),
+        },
+    ))
 }
 
 fn wording(error: &Value) -> Option<&str> {

@@ -207,3 +207,48 @@ fn every_call_needs_its_own_outcome() {
         ));
     }
 }
+
+/// What the model reads after one call in OpenAI's strict form, when only the first tool was declared.
+fn strict_answer(
+    declarations: &[tool_runtime::Declaration],
+    name: &str,
+    arguments: &str,
+) -> String {
+    let wire = crate::support::wire(Format::OpenAiChatStrict, &declarations[0]);
+    let call =
+        json!({"id": "c", "type": "function", "function": {"name": name, "arguments": arguments}});
+    let response = json!({"choices": [{"finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": [call]}}]});
+    let registry = crate::support::echoes(declarations);
+    let outcomes = pollster::block_on(registry.call_all(&(), wire.calls(&response).unwrap()));
+    wire.reply(&response, &outcomes).unwrap()[1]["content"]
+        .as_str()
+        .unwrap()
+        .to_owned()
+}
+
+#[test]
+fn a_refusal_speaks_of_pairs_and_of_undeclared_tools_as_the_model_will_see_them() {
+    let grams = json!({"grams": {"type": "object", "additionalProperties": {"type": "integer"}}});
+    let tools = [
+        crate::support::declare("weigh", grams),
+        crate::support::declare("recipes.list", json!({})),
+    ];
+    let refusal = strict_answer(&tools, "weigh", r#"{"grams": {"key": "egg", "value": 1}}"#);
+    assert!(
+        refusal.ends_with("send such a list, even for one pair."),
+        "{refusal}"
+    );
+    assert!(strict_answer(&tools, "recipes_lst", "{}").contains("Did you mean \"recipes_list\"?"));
+}
+
+#[test]
+fn a_vendors_numeric_code_is_kept() {
+    let wire = tool_providers::Wire::new(Format::Gemini, &[]).unwrap();
+    let error = wire
+        .calls(&json!({"error": {"message": "Slow down.", "status": "BUSY", "code": 429}}))
+        .unwrap_err();
+    assert!(
+        error.to_string().ends_with("Slow down. (BUSY, 429)"),
+        "{error}"
+    );
+}

@@ -1,65 +1,18 @@
-//! Schema to nodes. A keyword that would go unenforced is refused by name.
+//! Schema to nodes.
 
 use std::collections::{HashMap, HashSet};
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+use super::keywords::{
+    Compiled, Keywords, choices, constant, count, has_any, members, must_be, number,
+    refuse_unsupported, resolve, rust_range, string_rules, types,
+};
 use super::node::{
-    ArrayRules, Choices, Count, FlatEnum, Id, Node, NumberRules, ObjectRules, Others, StringRules,
-    Tag, Types, Union,
+    ArrayRules, FlatEnum, Id, Node, NumberRules, ObjectRules, Others, Tag, Types, Union,
 };
 use super::pattern::Pattern;
-use super::{Check, format_example, link, outline};
-use crate::json::{Json, Number};
-
-/// Keywords that carry what a Rust signature knows to the check. They are never published.
-pub(crate) mod hidden {
-    pub(crate) const PREFIX: &str = "$rust:";
-    /// Null is taken, though it is not declared.
-    pub(crate) const NULL: &str = "$rust:null";
-    /// The numeric format that names the Rust type.
-    pub(crate) const NUMBER: &str = "$rust:number";
-    pub(crate) const EXACT: &str = "$rust:exact";
-    /// Anything is taken here: `true` for a `Value`, `false` for a field that is left to its variant.
-    pub(crate) const ANY: &str = "$rust:any";
-    pub(crate) const UNTAGGED: &str = "$rust:untagged";
-    /// An optional property, whose null is left undeclared.
-    pub(crate) const OPTIONAL: &str = "$rust:optional";
-    /// A struct that we closed, and whose own parser skips unknown keys.
-    pub(crate) const LOOSE: &str = "$rust:loose";
-    /// An enum whose values schemars may have put out of source order.
-    pub(crate) const SHUFFLED: &str = "$rust:shuffled";
-    /// On the root: a list of `{"tag": key, "variants": [[value, schema], ..]}`.
-    pub(crate) const FLAT_ENUMS: &str = "$rust:flat";
-}
-
-const UNSUPPORTED: &[&str] = &[
-    "if",
-    "then",
-    "else",
-    "contains",
-    "minContains",
-    "maxContains",
-    "propertyNames",
-    "dependentRequired",
-    "dependentSchemas",
-    "dependencies",
-    "additionalItems",
-    "unevaluatedItems",
-    "unevaluatedProperties",
-    "$anchor",
-    "$dynamicAnchor",
-    "$dynamicRef",
-    "$recursiveAnchor",
-    "$recursiveRef",
-];
-
-/// Draft 7 is here because many MCP servers name it. Where its keywords differ, they are refused.
-const META_SCHEMAS: &[&str] = &[
-    "json-schema.org/draft/2020-12/schema",
-    "json-schema.org/draft/2019-09/schema",
-    "json-schema.org/draft-07/schema",
-];
+use super::{Check, format_example, hidden, link, outline};
 
 /// Deeper schemas would risk the stack.
 const MAX_DEPTH: usize = 256;
@@ -71,9 +24,6 @@ pub(crate) enum Source {
     /// Given at run time, and enforced as written.
     Written,
 }
-
-type Keywords = Map<String, Value>;
-type Compiled<T> = Result<T, String>;
 
 impl Check {
     pub(crate) fn compile(schema: &Value, source: Source) -> Compiled<Self> {
@@ -346,170 +296,4 @@ impl<'s> Compiler<'s> {
             fields: fields.into_iter().collect(),
         })
     }
-}
-
-fn refuse_unsupported(keywords: &Keywords, is_root: bool) -> Compiled<()> {
-    let unsupported =
-        |name: &&String| UNSUPPORTED.contains(&name.as_str()) || (*name == "$id" && !is_root);
-    if let Some(name) = keywords.keys().find(unsupported) {
-        return Err(format!(
-            "the schema uses `{name}`, which would not be enforced; state the rule another way"
-        ));
-    }
-    let standard = |address: &str| {
-        address
-            .trim_end_matches('#')
-            .split_once("://")
-            .is_some_and(|(_, rest)| META_SCHEMAS.contains(&rest))
-    };
-    match keywords.get("$schema") {
-        Some(address) if !address.as_str().is_some_and(standard) => Err(format!(
-            "the `$schema` {address} is not JSON Schema 2020-12; remove it"
-        )),
-        _ => Ok(()),
-    }
-}
-
-fn must_be(keyword: &str, what: &str) -> String {
-    format!("`{keyword}` must be {what}")
-}
-
-fn has_any(keywords: &Keywords, names: &[&str]) -> bool {
-    keywords.keys().any(|key| names.contains(&key.as_str()))
-}
-
-fn members<'k>(
-    keywords: &'k Keywords,
-    name: &str,
-) -> Compiled<impl Iterator<Item = (&'k String, &'k Value)> + use<'k>> {
-    let members = keywords
-        .get(name)
-        .map(|value| value.as_object().ok_or_else(|| must_be(name, "an object")));
-    Ok(members.transpose()?.into_iter().flatten())
-}
-
-fn constant(value: &Value, keyword: &str) -> Compiled<Json<'static>> {
-    Json::constant(value).ok_or_else(|| must_be(keyword, "a value that a call could hold"))
-}
-
-fn types(keywords: &Keywords) -> Compiled<Types> {
-    let names = match keywords.get("type") {
-        None => return Ok(Types::ALL),
-        Some(Value::Array(names)) => names.as_slice(),
-        Some(name) => std::slice::from_ref(name),
-    };
-    names.iter().try_fold(Types::NONE, |types, name| {
-        let named = name.as_str().and_then(Types::named);
-        Ok(types | named.ok_or_else(|| format!("{name} is not a JSON Schema `type`"))?)
-    })
-}
-
-fn choices(keywords: &Keywords) -> Compiled<Option<Box<Choices>>> {
-    let only = keywords
-        .get("const")
-        .map(|value| constant(value, "const"))
-        .transpose()?;
-    let mut all: Vec<_> = match keywords.get("enum") {
-        Some(Value::Array(values)) => values
-            .iter()
-            .map(|value| constant(value, "enum"))
-            .collect::<Compiled<_>>()?,
-        Some(_) => return Err(must_be("enum", "a list")),
-        None if only.is_none() => return Ok(None),
-        None => only.iter().cloned().collect(),
-    };
-    all.retain(|value| only.as_ref().is_none_or(|only| only == value));
-    let strings = all.iter().filter_map(Json::as_str).collect();
-    let others = all
-        .iter()
-        .filter(|value| value.as_str().is_none())
-        .cloned()
-        .collect();
-    Ok(Some(Box::new(Choices {
-        all,
-        strings,
-        others,
-    })))
-}
-
-fn number(keywords: &Keywords, name: &str) -> Compiled<Option<Number>> {
-    let read = |value: &Value| {
-        value
-            .as_number()
-            .and_then(Number::from_json)
-            .ok_or_else(|| must_be(name, "a number"))
-    };
-    keywords.get(name).map(read).transpose()
-}
-
-fn count(keywords: &Keywords, min: &str, max: &str) -> Compiled<Count> {
-    let read = |name| {
-        let whole = |number: Number| number.exact().and_then(|count| usize::try_from(count).ok());
-        number(keywords, name)?
-            .map(|number| whole(number).ok_or_else(|| must_be(name, "a count")))
-            .transpose()
-    };
-    Ok(Count {
-        min: read(min)?.unwrap_or(0),
-        max: read(max)?,
-    })
-}
-
-fn string_rules(keywords: &Keywords) -> Compiled<Option<Box<StringRules>>> {
-    if !has_any(keywords, &["minLength", "maxLength", "pattern"]) {
-        return Ok(None);
-    }
-    let pattern = |value: &Value| {
-        Pattern::new(
-            value
-                .as_str()
-                .ok_or_else(|| must_be("pattern", "a string"))?,
-        )
-    };
-    Ok(Some(Box::new(StringRules {
-        length: count(keywords, "minLength", "maxLength")?,
-        pattern: keywords.get("pattern").map(pattern).transpose()?,
-    })))
-}
-
-/// The range of the Rust type that schemars gives this `format`.
-fn rust_range(format: &str) -> Option<(Number, Number)> {
-    let float = |max: f64| Some((Number::Float(-max), Number::Float(max)));
-    let (signed, bits) = match format {
-        "float" => return float(f32::MAX.into()),
-        "double" => return float(f64::MAX),
-        _ => format
-            .strip_prefix("uint")
-            .map(|bits| (false, bits))
-            .or(format.strip_prefix("int").map(|bits| (true, bits)))?,
-    };
-    let bits = if bits.is_empty() {
-        usize::BITS
-    } else {
-        bits.parse().ok().filter(|bits| (8..=128).contains(bits))?
-    };
-    if bits == 128 && !signed {
-        return Some((Number::Int(0), Number::Wide(u128::MAX)));
-    }
-    let max = i128::MAX >> (127 - (bits - u32::from(signed)));
-    Some((
-        Number::Int(if signed { -max - 1 } else { 0 }),
-        Number::Int(max),
-    ))
-}
-
-/// What a `$ref` such as `#/$defs/Menu` points at.
-pub(crate) fn resolve<'s>(root: &'s Value, reference: &str) -> Option<&'s Value> {
-    root.pointer(&percent_decode(reference.trim_start_matches('#'))?)
-}
-
-fn percent_decode(text: &str) -> Option<String> {
-    let mut pieces = text.split('%');
-    let mut bytes = pieces.next()?.as_bytes().to_vec();
-    for piece in pieces {
-        let (code, rest) = piece.split_at_checked(2)?;
-        bytes.push(u8::from_str_radix(code, 16).ok()?);
-        bytes.extend(rest.bytes());
-    }
-    String::from_utf8(bytes).ok()
 }

@@ -6,6 +6,8 @@
 mod compile;
 mod fault;
 mod finish;
+pub(crate) mod hidden;
+mod keywords;
 mod link;
 mod mend;
 mod names;
@@ -19,7 +21,8 @@ mod valid;
 mod walk;
 mod words;
 
-pub(crate) use compile::{Source, hidden, resolve};
+pub(crate) use compile::Source;
+pub(crate) use keywords::resolve;
 pub(crate) use report::Report;
 pub use report::{Repair, RepairKind};
 pub(crate) use words::format_example;

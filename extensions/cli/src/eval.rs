@@ -12,13 +12,14 @@ use crate::source::{Loaded, Source};
 use crate::terminal::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
 
 #[derive(Debug, clap::Args)]
-#[command(allow_missing_positional = true)]
+#[command(
+    override_usage = "toolcheck eval [OPTIONS] --url <URL> --model <NAME> <SOURCE|--mcp <COMMAND>> <CASES>"
+)]
 pub(crate) struct Arguments {
     /// A JSON file, an insta snapshot, a folder of them, or - for standard input
-    #[arg(required_unless_present = "mcp", conflicts_with = "mcp")]
     source: Option<PathBuf>,
     /// A TOML file of cases
-    cases: PathBuf,
+    cases: Option<PathBuf>,
     /// Start this MCP server, and use its tools
     #[arg(long, value_name = "COMMAND")]
     mcp: Option<String>,
@@ -86,18 +87,29 @@ enum Api {
 }
 
 pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
-    let cases =
-        read_cases(&arguments.cases).with_context(|| arguments.cases.display().to_string())?;
-    let default_traces = || arguments.cases.with_extension("traces.jsonl");
+    // With --mcp, the first place holds the cases.
+    let (source, file) = match (arguments.mcp, arguments.source, arguments.cases) {
+        (None, Some(source), Some(cases)) => (Source::File(source), cases),
+        (Some(command), Some(cases), None) => (Source::Mcp(command), cases),
+        (Some(_), _, Some(_)) => bail!("give a SOURCE or --mcp, not both"),
+        (None, Some(only), None) if only.extension().is_some_and(|ending| ending == "toml") => {
+            bail!("<SOURCE> is missing: give it before the cases, or give --mcp")
+        }
+        (None, None, _) => bail!("<SOURCE> and <CASES> are missing"),
+        _ => bail!("<CASES> is missing: give a TOML file of cases"),
+    };
+    let cases = read_cases(&file).with_context(|| file.display().to_string())?;
+    if let Some(page) = &arguments.html {
+        check_writable(page).with_context(|| format!("cannot write {}", page.display()))?;
+    }
+    let default_traces = || file.with_extension("traces.jsonl");
     let traces = arguments.traces.unwrap_or_else(default_traces);
     let eval = Eval::new(arguments.model.endpoint()?)
         .with_repeats(arguments.repeats)
         .with_traces(&traces)
         .with_progress(show_progress);
 
-    let either = |file: Option<_>, mcp: Option<_>| file.map(Source::File).or(mcp.map(Source::Mcp));
-    let source = either(arguments.source, arguments.mcp).context("give a SOURCE or --mcp")?;
-    let against = either(arguments.against, arguments.against_mcp);
+    let against = (arguments.against.map(Source::File)).or(arguments.against_mcp.map(Source::Mcp));
     let open = |source: &Source, role| {
         let tools = tool_set(name(source, role), &source.load()?);
         anyhow::Ok(tools.run_writes(arguments.run_writes))
@@ -106,6 +118,11 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
     let baseline = against
         .map(|source| open(&source, "baseline server"))
         .transpose()?;
+
+    if baseline.is_some() {
+        // A run checks its own set, but the baseline's requests would be paid for by then.
+        cases.check(&tools)?;
+    }
 
     terminal::note(&paint(FAINT, format!("Traces: {}", traces.display())));
     let baseline = baseline.map(|tools| eval.run(&tools, &cases)).transpose()?;
@@ -180,6 +197,17 @@ impl Model {
 
 fn read_cases(file: &Path) -> anyhow::Result<Cases> {
     Ok(tool_review::read_text(&fs::read(file)?)?.parse()?)
+}
+
+/// Leaves an earlier report as it is, and no empty one.
+fn check_writable(file: &Path) -> std::io::Result<()> {
+    let is_new = fs::symlink_metadata(file).is_err();
+    fs::File::options().append(true).create(true).open(file)?;
+    if is_new {
+        fs::remove_file(file)
+    } else {
+        Ok(())
+    }
 }
 
 /// A command may hold a secret, so traces and reports get only its role.

@@ -1,7 +1,7 @@
 //! Where a set of tools comes from.
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
@@ -45,7 +45,7 @@ impl Source {
                     path.display()
                 )
             }
-            Self::File(path) => (tool_review::read_path(path)?, None),
+            Self::File(path) => (read_file(path)?, None),
             Self::Mcp(command) => {
                 let client = Client::start(command)?;
                 (client.list()?, Some(Arc::new(client)))
@@ -57,6 +57,21 @@ impl Source {
     pub(crate) fn is_stdin(&self) -> bool {
         matches!(self, Self::File(path) if path.as_os_str() == "-")
     }
+}
+
+fn read_file(path: &Path) -> anyhow::Result<Vec<Declaration>> {
+    tool_review::read_path(path).or_else(|error| {
+        let runner = match path.extension().and_then(|ending| ending.to_str()) {
+            Some("py") => "python",
+            Some("js" | "mjs" | "cjs" | "ts") => "node",
+            Some("sh") => "sh",
+            _ => return Err(error.into()),
+        };
+        bail!(
+            "{error}; if it is a server, start it with --mcp '{runner} {}'",
+            path.display()
+        )
+    })
 }
 
 impl Loaded {

@@ -19,6 +19,7 @@ fn project() -> TempDir {
     let tools = tools().to_string();
     for (file, text) in [
         ("cases.toml", CASES),
+        ("none.json", "[]"),
         ("old.json", &tools),
         ("new.json", &tools),
     ] {
@@ -122,7 +123,16 @@ fn what_cannot_run_names_its_cause() {
             "is not set",
         ),
         (&["new.json", "cases.toml", "--repeats", "0"], "--repeats"),
-        (&["cases.toml"], "SOURCE"),
+        (&["cases.toml"], "<SOURCE> is missing"),
+        (&["new.json"], "<CASES> is missing"),
+        (
+            &["new.json", "cases.toml", "--html", "absent/r.html"],
+            "cannot write absent/r.html",
+        ),
+        (
+            &["none.json", "cases.toml", "--against", "old.json"],
+            "none.json has no tool",
+        ),
     ] {
         assert_ends(&eval(&folder, arguments, &[]), 2, cause);
     }

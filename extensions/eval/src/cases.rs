@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
+use tool_runtime::{Call, Declaration};
 
-use crate::{Error, ToolSet};
+use crate::{Error, ToolSet, schema};
 
 const VERSION: i64 = 1;
 
@@ -96,8 +97,13 @@ impl FromStr for Cases {
 }
 
 impl Cases {
-    /// Finds a case that no model could pass, before any request is paid for.
-    pub(crate) fn fit(&self, tools: &ToolSet<'_>) -> Result<(), Error> {
+    /// Finds a case that no model could pass, before any request is paid for. [`Eval::run`](crate::Eval::run)
+    /// does so itself; call this to check several sets before the first is run.
+    ///
+    /// # Errors
+    /// If a case names a tool or a parameter that is not there, expects a value that the schema
+    /// refuses, or has `bad_arguments` that give no error. Those are tried, unless that could write.
+    pub fn check(&self, tools: &ToolSet<'_>) -> Result<(), Error> {
         for case in &self.list {
             let Some(name) = &case.tool else { continue };
             let Some(tool) = tools.declaration(name) else {
@@ -105,16 +111,17 @@ impl Cases {
                 let (set, names) = (&tools.name, names.join(", "));
                 return Err(case.error(&format!("{set} has no tool {name:?}; it has {names}")));
             };
-            let schema = tool.input_schema();
-            let composed = ["allOf", "anyOf", "oneOf", "$ref", "patternProperties"];
-            if schema["additionalProperties"] != false
-                || composed.iter().any(|key| schema.get(key).is_some())
+            case.check_expected(tool)?;
+            if let Some(bad) = case
+                .bad_arguments
+                .as_ref()
+                .filter(|_| !tools.may_write(tool))
             {
-                continue;
-            }
-            let mut keys = case.arguments.keys().chain(case.contains.keys());
-            if let Some(key) = keys.find(|key| schema["properties"].get(key).is_none()) {
-                return Err(case.error(&format!("{name} has no parameter {key:?}")));
+                // The schema cannot tell: a tool may refuse a valid call, and a server take an invalid one.
+                let call = Call::new(name.as_str(), json!(bad).to_string());
+                if !tools.answer(&call, None)?.is_error {
+                    return Err(case.nothing_to_recover_from());
+                }
             }
         }
         Ok(())
@@ -124,6 +131,42 @@ impl Cases {
 impl Case {
     pub(crate) fn error(&self, reason: &str) -> Error {
         Error::Cases(format!("case {:?}: {reason}", self.id))
+    }
+
+    pub(crate) fn nothing_to_recover_from(&self) -> Error {
+        self.error("its bad_arguments gave no error, so there is nothing to recover from")
+    }
+
+    fn check_expected(&self, tool: &Declaration) -> Result<(), Error> {
+        let (name, input) = (tool.name(), tool.input_schema());
+        let mut keys = self.arguments.keys().chain(self.contains.keys());
+        if let Some(key) = keys.find(|key| schema::lacks(input, key)) {
+            let known = input["properties"].as_object().into_iter().flatten();
+            let known: Vec<_> = known.map(|(key, _)| key).collect();
+            return Err(self.error(&format!(
+                "{name} has no parameter {key:?}; it has {known:?}"
+            )));
+        }
+        if let Some(key) = self
+            .contains
+            .keys()
+            .find(|key| schema::is_never_text(input, key))
+        {
+            return Err(self.error(&format!(
+                "{key} is not text, so put it in `arguments` and not in `contains`"
+            )));
+        }
+        let Some(checker) = schema::partial_checker(name, input) else {
+            return Ok(());
+        };
+        for (key, wanted) in &self.arguments {
+            if let Err(error) = checker.check(name, json!({key: wanted})) {
+                return Err(self.error(&format!(
+                    "it expects {key} = {wanted}, which the schema refuses. {error}"
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn validate(&self) -> Result<(), Error> {
@@ -146,17 +189,27 @@ impl Case {
         Err(self.error(reason))
     }
 
-    /// The first way in which `given` is not what is expected. Parameters that are not named are free.
-    pub(crate) fn mismatch(&self, given: &Value) -> Option<String> {
+    /// The first way in which a call is not what is expected, given its arguments as they were
+    /// `sent` and once `checked`. Parameters that are not named are free.
+    pub(crate) fn mismatch(&self, input: &Value, sent: &Value, checked: &Value) -> Option<String> {
+        let [given, expected, defaults] = [checked, &json!(self.arguments), &json!({})]
+            .map(|arguments| schema::with_defaults(input, arguments));
+        let told = |key: &String| match &given[key] {
+            value if sent.get(key).is_some() || *value != defaults[key] => value.to_string(),
+            Value::Null => "omitted".to_owned(),
+            default => format!("omitted ({default} by default)"),
+        };
         let unequal = (self.arguments.iter())
-            .find(|(key, wanted)| !equal(wanted, &given[key]))
-            .map(|(key, wanted)| format!("{key} is {}, not {wanted}", given[key]));
+            .find(|(key, wanted)| {
+                !equal(wanted, &given[key]) && !equal(&expected[key], &given[key])
+            })
+            .map(|(key, wanted)| format!("{key} is {}, not {wanted}", told(key)));
         unequal.or_else(|| {
             let (key, part) = self.contains.iter().find(|(key, part)| {
                 let text = given[key].as_str();
                 !text.is_some_and(|text| text.to_lowercase().contains(&part.to_lowercase()))
             })?;
-            Some(format!("{key} is {}, without {part:?}", given[key]))
+            Some(format!("{key} is {}, without {part:?}", told(key)))
         })
     }
 }

@@ -21,6 +21,7 @@ mod model;
 mod plain;
 mod report;
 mod run;
+mod schema;
 mod statistics;
 mod tool_set;
 

@@ -4,9 +4,9 @@ use std::fmt;
 use std::rc::Rc;
 
 use serde_json::{Map, Value};
-use tool_runtime::{Call, Declaration, Outcome, Registry, Tool, ToolError};
+use tool_runtime::{Call, Declaration, Outcome, Registry, ToolError};
 
-use crate::Error;
+use crate::{Error, schema};
 
 type Broken = Box<dyn std::error::Error + Send + Sync>;
 type Check<'a> = dyn Fn(&Call) -> Result<Value, ToolError> + 'a;
@@ -90,11 +90,7 @@ impl<'a> ToolSet<'a> {
     pub fn declared(name: impl Into<String>, declarations: &[Declaration]) -> Self {
         // One registry each, so that an odd schema does not turn off the check of the others.
         let checkers: Vec<_> = (declarations.iter())
-            .filter_map(|tool| {
-                let bare = Declaration::new(tool.name(), "Checks.", tool.input_schema().clone());
-                let tool = Tool::dynamic(bare, |(), arguments| async { Ok(arguments) });
-                Registry::builder().tools(tool).repair(false).build().ok()
-            })
+            .filter_map(|tool| schema::checker(tool.name(), tool.input_schema().clone()))
             .collect();
         let check = move |call: &Call| {
             let name = call.name();
@@ -151,6 +147,11 @@ impl<'a> ToolSet<'a> {
         (self.check)(call)
     }
 
+    /// Whether a call of `tool` could really change something.
+    pub(crate) fn may_write(&self, tool: &Declaration) -> bool {
+        self.writes && self.runner.is_some() && !tool.is_read_only()
+    }
+
     /// What, beside the declarations, changes the answers.
     pub(crate) fn mode(&self) -> [bool; 3] {
         [self.runner.is_some(), self.reword.is_some(), self.writes]
@@ -190,7 +191,7 @@ impl fmt::Debug for ToolSet<'_> {
     }
 }
 
-fn object(call: &Call) -> Result<Value, ToolError> {
+pub(crate) fn object(call: &Call) -> Result<Value, ToolError> {
     serde_json::from_str::<Map<String, Value>>(&call.arguments().to_string())
         .map(Value::Object)
         .map_err(|_| ToolError::invalid_arguments("The arguments are not one JSON object."))

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 
 use crate::mcp::Reply;
 use crate::source::Source;
-use crate::terminal::{clean, print, print_json};
+use crate::terminal::{clean, note, print, print_json};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {
@@ -39,13 +39,20 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
     let loaded = Source::Mcp(mcp).load()?;
     loaded.find(&name)?;
     let client = loaded.live().context("the server is not running")?;
-    if !json {
-        let reply = client.call(&name, &values)?;
-        print(&clean(&reply.text.replace("\r\n", "\n")))?;
-        return Ok(!reply.is_error);
-    }
     let answer = client.call_raw(&name, &values)?;
     let Reply { text, is_error } = Reply::read(&answer)?;
-    print_json(&json!({"version": 1, "text": text, "is_error": is_error, "result": answer.ok()}))?;
+    if json {
+        print_json(
+            &json!({"version": 1, "text": text, "is_error": is_error, "result": answer.ok()}),
+        )?;
+    } else {
+        print(&clean(&text.replace("\r\n", "\n")))?;
+    }
+    if is_error {
+        let said = client.finish();
+        if !said.is_empty() {
+            note(&format!("The server's last lines:{}", clean(&said)));
+        }
+    }
     Ok(!is_error)
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{anyhow, ensure};
 use clap::ArgMatches;
 use serde_json::json;
-use tool_review::diff::{Diff, Impact, compare};
+use tool_review::diff::{Diff, Impact, Options, compare_with};
 
 use crate::source::Source;
 use crate::terminal::{BAD, FAINT, GOOD, STRONG, clean, one_line, paint, print, print_json};
@@ -20,6 +20,9 @@ pub(crate) struct Arguments {
     /// Print a comment for a pull request
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
+    /// Take it that callers send only declared keys, so a new optional parameter breaks nothing
+    #[arg(long)]
+    assume_closed: bool,
 }
 
 pub(crate) fn run(arguments: Arguments, matches: &ArgMatches, json: bool) -> anyhow::Result<bool> {
@@ -45,7 +48,8 @@ pub(crate) fn run(arguments: Arguments, matches: &ArgMatches, json: bool) -> any
 
     // Two versions of a server may not be able to run side by side.
     let old = old.load()?.declarations().to_vec();
-    let diff = compare(&old, new.load()?.declarations());
+    let options = Options::default().assume_closed(arguments.assume_closed);
+    let diff = compare_with(&old, new.load()?.declarations(), &options);
     if json {
         print_json(&json!(diff))?;
     } else if arguments.markdown {

@@ -1,4 +1,5 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::Value;
 use tool_providers::{Format, Wire};
 
 use crate::source::OneSource;
@@ -22,8 +23,33 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<bool> {
     let loaded = arguments.source.load()?;
     let wire = Wire::new(arguments.format, loaded.declarations())?;
     print_json(wire.tools())?;
-    for loss in wire.losses() {
+    let tools = loaded.declarations().iter().zip(sent_tools(wire.tools()));
+    let stand_ins = tools.filter_map(|(tool, sent)| {
+        let text = sent["description"].as_str()?;
+        (tool.description().trim().is_empty() && !text.trim().is_empty()).then(|| {
+            format!(
+                "{}: it has no description, so {text:?} is sent as one",
+                tool.name()
+            )
+        })
+    });
+    for loss in wire
+        .losses()
+        .iter()
+        .map(ToString::to_string)
+        .chain(stand_ins)
+    {
         note(&format!("{}: {}", paint(DOUBTFUL, "loss"), one_line(loss)));
     }
     Ok(true)
+}
+
+/// Each tool, out of whatever its format wraps it in.
+fn sent_tools(value: &Value) -> Vec<&Value> {
+    match value {
+        _ if value["name"].is_string() => vec![value],
+        Value::Array(items) => items.iter().flat_map(sent_tools).collect(),
+        Value::Object(fields) => fields.values().flat_map(sent_tools).collect(),
+        _ => Vec::new(),
+    }
 }

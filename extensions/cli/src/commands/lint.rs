@@ -47,8 +47,8 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
 
     let mut page = String::new();
     for finding in &findings {
-        let tool: Option<&str> = finding.tool().into();
-        let place = tool
+        let place = finding
+            .tool()
             .filter(|tool| !tool.is_empty())
             .unwrap_or("the tool set");
         page += &format!(

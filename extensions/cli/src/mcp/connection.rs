@@ -136,6 +136,13 @@ impl Connection {
         }
     }
 
+    /// Closes the server's input first, so that lines which are still on their way are not missed.
+    pub(super) fn finish(&mut self) -> String {
+        self.outgoing = None;
+        wait_for(|| self.stderr.is_finished());
+        self.said.quote()
+    }
+
     fn gone(&mut self, method: &str) -> anyhow::Error {
         wait_for(|| self.stderr.is_finished() && !matches!(self.child.try_wait(), Ok(None)));
         let how = match self.child.try_wait() {

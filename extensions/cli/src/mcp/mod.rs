@@ -5,12 +5,13 @@ mod reply;
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, OnceLock, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, bail};
 use serde_json::{Value, json};
 use tool_runtime::Declaration;
 
+use crate::terminal::{DOUBTFUL, note, paint};
 use connection::{Answer, Connection};
 pub(crate) use reply::Reply;
 
@@ -47,15 +48,23 @@ impl Client {
             stateless,
         };
         let mut connection = Connection::open(command)?;
-        if discover(&mut connection, timeout().min(PROBE)) {
+        let (wait, start) = (timeout().min(PROBE), Instant::now());
+        if discover(&mut connection, wait) {
             return Ok(ready(connection, true));
         }
+        let unanswered = start.elapsed() >= wait;
         // Some older servers do not survive a request before the handshake, so start afresh.
         drop(connection);
         let mut connection = Connection::open(command)?;
         let hello = json!({"protocolVersion": WITH_HANDSHAKE, "capabilities": {}, "clientInfo": identity()});
         match connection.request("initialize", hello, timeout())? {
             Ok(_) => {
+                if unanswered {
+                    let label = paint(DOUBTFUL, "note");
+                    note(&format!(
+                        "{label}: the server did not answer for MCP {STATELESS} within {wait:?}, so {WITH_HANDSHAKE} is used"
+                    ));
+                }
                 connection.send(json!({"method": "notifications/initialized"}));
                 Ok(ready(connection, false))
             }
@@ -102,6 +111,14 @@ impl Client {
 
     pub(crate) fn call_raw(&self, name: &str, arguments: &Value) -> anyhow::Result<Answer> {
         self.request("tools/call", json!({"name": name, "arguments": arguments}))
+    }
+
+    /// Ends the session, and quotes the last lines that the server wrote outside the protocol.
+    pub(crate) fn finish(&self) -> String {
+        self.connection
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .finish()
     }
 
     fn request(&self, method: &str, mut params: Value) -> anyhow::Result<Answer> {

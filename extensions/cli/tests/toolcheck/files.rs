@@ -156,3 +156,84 @@ fn a_closed_pipe_keeps_the_exit_code_and_says_nothing() {
     );
     assert_eq!((ran.code, ran.err.as_str()), (1, ""));
 }
+
+#[test]
+fn a_new_optional_parameter_is_compatible_if_callers_send_only_declared_keys() {
+    let diff = |old: Value, new: Value, flag: &[&str]| {
+        let [old, new] = [old, new].map(|schema| json!([{"name": "t", "inputSchema": schema}]));
+        let old = file(&old);
+        on(
+            &new,
+            &[&["diff", old.path().to_str().unwrap(), "-"], flag].concat(),
+        )
+    };
+    let (none, one) = (
+        json!({"properties": {}}),
+        json!({"properties": {"a": {"type": "string"}}}),
+    );
+    let strict = diff(none.clone(), one.clone(), &[]);
+    assert!(
+        strict.code == 1 && strict.out.contains("--assume-closed"),
+        "{}",
+        strict.out
+    );
+    let any = json!({"properties": {"a": {}}});
+    for (old, new, code) in [
+        (none.clone(), one.clone(), 0),
+        (
+            none.clone(),
+            json!({"properties": {}, "additionalProperties": false}),
+            0,
+        ),
+        (
+            none.clone(),
+            json!({"properties": {"a": {}}, "required": ["a"]}),
+            1,
+        ),
+        (
+            json!({"additionalProperties": {"type": "integer"}}),
+            one.clone(),
+            1,
+        ),
+        (
+            json!({"allOf": [any, none]}),
+            json!({"allOf": [any, one]}),
+            1,
+        ),
+    ] {
+        let ran = diff(old, new, &["--assume-closed"]);
+        assert_eq!(ran.code, code, "{}{}", ran.out, ran.err);
+    }
+}
+
+#[test]
+fn a_rename_is_one_change() {
+    let (old, mut new) = (file(&tools("List.")), tools("List."));
+    new[0]["name"] = "orders".into();
+    let diff = on(&new, &["diff", old.path().to_str().unwrap(), "-", "--json"]).json();
+    assert_eq!(diff["changes"].as_array().unwrap().len(), 1, "{diff}");
+    assert_eq!(
+        diff["changes"][0]["message"],
+        "the tool was renamed to `orders`"
+    );
+}
+
+#[test]
+fn export_reports_a_name_sent_as_the_description() {
+    for format in ["anthropic", "openai-chat", "gemini"] {
+        let ran = on(&tools(""), &["export", "-", "--format", format]);
+        assert!(
+            ran.err
+                .contains("order.list: it has no description, so \"order"),
+            "{}",
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn a_script_as_a_source_points_to_mcp() {
+    let mut script = NamedTempFile::with_suffix(".py").unwrap();
+    writeln!(script, "import mcp").unwrap();
+    on(&json!([]), &["lint", script.path().to_str().unwrap()]).cannot_run("--mcp 'python ");
+}

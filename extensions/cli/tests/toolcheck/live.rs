@@ -54,3 +54,19 @@ fn a_failing_server_is_explained() {
     run(&mut toolcheck(&["show", "--mcp", "./absent-server"]), "")
         .cannot_run("cannot start `./absent-server`");
 }
+
+#[test]
+fn a_failed_call_shows_the_servers_stderr() {
+    let ran = against("paged", &["call", "MCP", "first"]);
+    assert!(ran.err.contains("stderr: KeyError: 'id'"), "{}", ran.err);
+}
+
+#[test]
+fn falling_back_after_silence_is_said() {
+    let ran = against("deaf", &["show", "MCP"]);
+    assert!(
+        ran.code == 0 && ran.err.contains("so 2025-11-25 is used"),
+        "{}",
+        ran.err
+    );
+}

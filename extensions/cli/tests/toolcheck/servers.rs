@@ -60,7 +60,7 @@ fn serve_with_handshake(kind: &str) {
         let request: Value = serde_json::from_str(&line.unwrap()).unwrap();
         let page = |name| json!([{"name": name, "inputSchema": {"type": "object"}}]);
         let mut reply = match (kind, request["method"].as_str().unwrap_or_default()) {
-            ("silent", _) | (_, "") => continue,
+            ("silent", _) | ("deaf", "server/discover") | (_, "") => continue,
             ("crashing", _) => {
                 eprintln!("TOKEN is not set");
                 std::process::exit(3);
@@ -74,11 +74,14 @@ fn serve_with_handshake(kind: &str) {
                 continue;
             }
             _ if !ready => return,
-            ("paged", "tools/list") if request["params"]["cursor"] == "2" => {
+            ("paged" | "deaf", "tools/list") if request["params"]["cursor"] == "2" => {
                 json!({"result": {"tools": page("second")}})
             }
             (_, "tools/list") => json!({"result": {"tools": page("first"), "nextCursor": "2"}}),
-            _ => json!({"error": {"code": -32602, "message": "Bad arguments"}}),
+            _ => {
+                eprintln!("KeyError: 'id'");
+                json!({"error": {"code": -32602, "message": "Bad arguments"}})
+            }
         };
         (reply["jsonrpc"], reply["id"]) = ("2.0".into(), request["id"].clone());
         println!("{reply}");

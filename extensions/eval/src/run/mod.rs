@@ -100,7 +100,7 @@ impl<'a> Eval<'a> {
     /// If the cases do not fit the tools, or the endpoint, the runner or the traces fail. The trials
     /// that ended are in the traces.
     pub fn run(&self, tools: &ToolSet<'_>, cases: &Cases) -> Result<Run, Error> {
-        cases.fit(tools)?;
+        cases.check(tools)?;
         let wire = Wire::new(self.endpoint.format(), &tools.declarations)
             .map_err(|error| Error::Tools(error.to_string()))?;
         let mut journal = self.traces.as_deref().map(Journal::open).transpose()?;

@@ -5,6 +5,7 @@ use tool_providers::{Wire, WireError};
 use tool_runtime::Call;
 
 use super::trial::{Called, Kind, Turn};
+use crate::tool_set::object;
 use crate::{Error, Eval, Score, ToolSet, Trial};
 
 pub(super) struct Play<'a> {
@@ -97,8 +98,7 @@ impl<'a> Play<'a> {
         if self.answer(&response, false)?.refused {
             return Ok(());
         }
-        let reason = "its bad_arguments gave no error, so there is nothing to recover from";
-        Err(self.trial.case.error(reason))
+        Err(self.trial.case.nothing_to_recover_from())
     }
 
     /// The response, and why it is not the expected choice.
@@ -176,7 +176,12 @@ impl<'a> Play<'a> {
 
     fn mismatch(&self, call: &Call) -> Option<String> {
         match self.tools.check(call) {
-            Ok(arguments) => self.trial.case.mismatch(&arguments),
+            Ok(checked) => {
+                let tool = self.tools.declaration(call.name());
+                let schema = tool.map_or(&Value::Null, |tool| tool.input_schema());
+                let sent = object(call).unwrap_or_else(|_| checked.clone());
+                self.trial.case.mismatch(schema, &sent, &checked)
+            }
             Err(_) => Some(format!("sent invalid arguments: {}", call.arguments())),
         }
     }

@@ -1,7 +1,9 @@
-use tool_eval::Cases;
+use serde_json::json;
+use tool_eval::{Cases, ToolSet};
 use tool_replay::Server;
+use tool_runtime::Declaration;
 
-use crate::harness::{cases, declared, eval};
+use crate::harness::{calls, cases, declared, eval, play};
 
 #[test]
 fn a_bad_file_is_refused_with_the_cause() {
@@ -43,9 +45,63 @@ fn cases_that_do_not_fit_the_tools_cost_no_request() {
         ),
     ] {
         let error = eval(&server)
-            .run(&declared("set"), &cases(&[body]))
+            .run(&declared("set"), &cases(&["no_tool = true", body]))
             .unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
     assert!(server.finish().unwrap().is_empty());
+}
+
+/// Open, with defaults as annotations, as Python's SDK writes it.
+fn orders() -> ToolSet<'static> {
+    let schema = json!({
+        "type": "object",
+        "required": ["order_id"],
+        "properties": {
+            "order_id": {"type": "integer"},
+            "limit": {"type": "integer", "default": 10},
+            "note": {"type": "string"},
+            "page": {"anyOf": [{"$ref": "#/$defs/Page"}, {"type": "null"}], "default": null},
+        },
+        "$defs": {"Page": {"type": "object", "properties": {"size": {"type": "integer", "default": 5}}}},
+    });
+    ToolSet::declared("set", &[Declaration::new("orders", "List.", schema)])
+}
+
+#[test]
+fn mistakes_in_a_case_are_not_blamed_on_the_model() {
+    for (body, cause) in [
+        ("arguments = { orderid = 9 }", "no parameter \"orderid\""),
+        (
+            "arguments = { order_id = '9' }",
+            "order_id = \"9\", which the schema refuses",
+        ),
+        (
+            "arguments = { page = { size = 'x' } }",
+            "which the schema refuses",
+        ),
+        ("contains = { limit = '1' }", "limit is not text"),
+        ("bad_arguments = { order_id = 9 }", "gave no error"),
+    ] {
+        let error = cases(&[&format!("tool = 'orders'\n{body}")])
+            .check(&orders())
+            .unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn declared_defaults_stand_in_for_omitted_arguments() {
+    for (expected, failure) in [
+        ("limit = 10", None),
+        ("page = { size = 5 }", None),
+        ("page = {}", None),
+        ("limit = 3", Some("limit is omitted (10 by default), not 3")),
+        ("note = 'x'", Some("note is omitted, not \"x\"")),
+    ] {
+        let case = format!("tool = 'orders'\narguments = {{ {expected} }}");
+        let reply = calls("orders", r#"{"order_id": 9, "page": {}}"#);
+        let (run, _) = play(&orders(), &[&case], [reply]);
+        assert_eq!(run.trials()[0].failure(), failure);
+    }
 }

@@ -43,14 +43,36 @@ pub struct Diff {
     token_changes: BTreeMap<String, isize>,
 }
 
+/// What a comparison may take for granted. By default, nothing.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    assume_closed: bool,
+}
+
+impl Options {
+    /// Takes it that callers send only declared keys, so that a new optional parameter is compatible
+    /// even in a schema without `additionalProperties: false`.
+    #[must_use]
+    pub fn assume_closed(mut self, assume: bool) -> Self {
+        self.assume_closed = assume;
+        self
+    }
+}
+
 /// Compares two tool sets. Tools are matched by name, and their order does not count.
 pub fn compare(old: &[Declaration], new: &[Declaration]) -> Diff {
+    compare_with(old, new, &Options::default())
+}
+
+/// As [`compare`], with what `options` take for granted.
+pub fn compare_with(old: &[Declaration], new: &[Declaration], options: &Options) -> Diff {
     let mut pairs: BTreeMap<&str, [Option<&Declaration>; 2]> = BTreeMap::new();
     for (side, tools) in [old, new].into_iter().enumerate() {
         for tool in tools {
             pairs.entry(tool.name()).or_default()[side] = Some(tool);
         }
     }
+    pair_renamed(&mut pairs);
     let mut diff = Diff {
         version: 1,
         changes: Vec::new(),
@@ -60,14 +82,8 @@ pub fn compare(old: &[Declaration], new: &[Declaration]) -> Diff {
     };
     for (&name, &pair) in &pairs {
         let mut notes = match pair {
-            [Some(old), Some(new)] => tool::compare(old, new),
-            [Some(old), None] => {
-                let added = pairs.values().filter(|pair| pair[0].is_none());
-                vec![(
-                    Impact::Breaking,
-                    removal(old, added.filter_map(|pair| pair[1])),
-                )]
-            }
+            [Some(old), Some(new)] => tool::compare(old, new, options),
+            [Some(_), None] => vec![(Impact::Breaking, "the tool was removed".to_owned())],
             [None, _] => vec![(Impact::Compatible, "the tool was added".to_owned())],
         };
         notes.sort_by_key(|(impact, _)| *impact);
@@ -87,14 +103,22 @@ pub fn compare(old: &[Declaration], new: &[Declaration]) -> Diff {
     diff
 }
 
-fn removal<'a>(old: &Declaration, mut added: impl Iterator<Item = &'a Declaration>) -> String {
-    let twin = added.find(|new| {
-        !old.description().is_empty()
-            && (new.description(), new.input_schema()) == (old.description(), old.input_schema())
-    });
-    match twin {
-        Some(new) => format!("the tool was renamed to `{}`", new.name()),
-        None => "the tool was removed".to_owned(),
+/// Moves each added tool beside a removed one with the same description and input.
+fn pair_renamed(pairs: &mut BTreeMap<&str, [Option<&Declaration>; 2]>) {
+    let removed = pairs.values().filter(|pair| pair[1].is_none());
+    let removed: Vec<_> = removed.filter_map(|pair| pair[0]).collect();
+    for old in removed
+        .into_iter()
+        .filter(|old| !old.description().is_empty())
+    {
+        let added = pairs.values().filter(|pair| pair[0].is_none());
+        let twin = added.filter_map(|pair| pair[1]).find(|new| {
+            (new.description(), new.input_schema()) == (old.description(), old.input_schema())
+        });
+        if let Some((new, pair)) = twin.zip(pairs.get_mut(old.name())) {
+            pair[1] = Some(new);
+            pairs.remove(new.name());
+        }
     }
 }
 

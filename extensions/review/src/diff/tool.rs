@@ -7,17 +7,23 @@ use tool_runtime::Declaration;
 
 use super::change::{Impact, Notes, altered};
 use super::schema::{self, Side};
-use super::{errors, groups, hints};
+use super::{Options, errors, groups, hints};
 use crate::meta;
 
-pub(super) fn compare(old: &Declaration, new: &Declaration) -> Notes {
+pub(super) fn compare(old: &Declaration, new: &Declaration, options: &Options) -> Notes {
     if old == new {
         return Notes::new();
     }
-    let mut notes = schema::compare(old.input_schema(), new.input_schema(), Side::Input);
+    let mut notes = schema::compare(old.input_schema(), new.input_schema(), Side::Input, options);
+    if old.name() != new.name() {
+        notes.push((
+            Impact::Breaking,
+            format!("the tool was renamed to `{}`", new.name()),
+        ));
+    }
     groups::compare(old, new, &mut notes);
     match (old.output_schema(), new.output_schema()) {
-        (Some(old), Some(new)) => notes.extend(schema::compare(old, new, Side::Output)),
+        (Some(old), Some(new)) => notes.extend(schema::compare(old, new, Side::Output, options)),
         (Some(_), None) => notes.push((
             Impact::Breaking,
             "the output's shape is no longer declared".to_owned(),
@@ -32,7 +38,13 @@ pub(super) fn compare(old: &Declaration, new: &Declaration) -> Notes {
     hints::compare(old, new, &mut notes);
 
     let (old, new) = (json!(old), json!(new));
-    let compared = ["inputSchema", "outputSchema", "annotations", "_meta"];
+    let compared = [
+        "name",
+        "inputSchema",
+        "outputSchema",
+        "annotations",
+        "_meta",
+    ];
     others(&old, &new, &compared, &mut notes);
     others(
         &old["annotations"],

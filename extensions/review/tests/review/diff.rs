@@ -222,7 +222,9 @@ fn a_rename_is_named_and_tokens_add_up() {
         "the tool was renamed to `find_open_orders`"
     );
     assert_eq!(diff.tokens(), (tokens(&old[0]), tokens(&new[0])));
-    assert_eq!(diff.token_change("find"), -tokens(&old[0]).cast_signed());
+    assert_eq!(diff.changes().len(), 1);
+    let gain = tokens(&new[0]).cast_signed() - tokens(&old[0]).cast_signed();
+    assert_eq!(diff.token_change("find"), gain);
 }
 
 #[test]

@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::Options;
 use super::change::{Impact, Notes, altered, breaking_if};
 
 const DEEPEST: usize = 64;
@@ -95,6 +96,8 @@ struct Difference {
 struct Walk<'a> {
     roots: [&'a Value; 2],
     side: Side,
+    /// Callers send only the keys that are declared.
+    closed: bool,
     found: Vec<Difference>,
     /// The pairs being compared. Meeting one again ends a recursive schema.
     open: Vec<(&'a Value, &'a Value)>,
@@ -108,13 +111,14 @@ struct Walk<'a> {
     evaluating: bool,
 }
 
-pub(super) fn compare(old: &Value, new: &Value, side: Side) -> Notes {
+pub(super) fn compare(old: &Value, new: &Value, side: Side, options: &Options) -> Notes {
     if old == new {
         return Notes::new();
     }
     let mut walk = Walk {
         roots: [old, new],
         side,
+        closed: options.assume_closed && side == Side::Input,
         found: Vec::new(),
         open: Vec::new(),
         steps: 0,

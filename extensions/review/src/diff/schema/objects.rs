@@ -15,6 +15,18 @@ pub(super) fn join(path: &str, name: &str) -> String {
     }
 }
 
+/// Whether any part of `schema` has a property of this name.
+fn declares(schema: &Value, name: &str) -> bool {
+    match schema {
+        Value::Array(parts) => parts.iter().any(|part| declares(part, name)),
+        Value::Object(parts) => {
+            schema["properties"].get(name).is_some()
+                || parts.values().any(|part| declares(part, name))
+        }
+        _ => false,
+    }
+}
+
 impl<'a> Walk<'a> {
     pub(super) fn object(&mut self, old: &'a Value, new: &'a Value, path: &str) {
         let [old_rest, new_rest] =
@@ -34,7 +46,8 @@ impl<'a> Walk<'a> {
                     continue;
                 }
                 (None, Some(added)) => {
-                    self.addition(old, added, is && !was, &path);
+                    let unsent = !was && self.is_plainly_open(old, Some(name));
+                    self.addition(old, added, is && !was, unsent, &path);
                     if is {
                         continue;
                     }
@@ -55,6 +68,9 @@ impl<'a> Walk<'a> {
             }
         }
         match (*old_rest == false, *new_rest == false) {
+            (false, true) if self.closed && self.is_plainly_open(old, None) => {
+                self.note(path, Move::Neither, "undeclared keys are no longer allowed")
+            }
             (false, true) => {
                 self.note(path, Move::Narrows, "undeclared keys are no longer allowed")
             }
@@ -63,7 +79,34 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn addition(&mut self, old: &'a Value, added: &'a Value, newly_required: bool, path: &str) {
+    /// Whether only its openness let `old` take the key `name`, or with `None` any key that it does
+    /// not list. A map's keys are declared, and so may be those of a schema that it is combined with.
+    fn is_plainly_open(&self, old: &Value, name: Option<&str>) -> bool {
+        let combined = self.open.iter().any(|(schema, _)| {
+            let has = |key: &str| schema.get(key).is_some();
+            has("allOf")
+                || (has("properties") && ["anyOf", "oneOf", "$ref", "if"].into_iter().any(has))
+        });
+        let declared = match name {
+            Some(name) => combined && declares(self.roots[0], name),
+            None => combined || old.get("properties").is_none(),
+        };
+        !declared
+            && old.get("patternProperties").is_none()
+            && old.get("additionalProperties").is_none_or(|rest| {
+                *rest == true || rest.as_object().is_some_and(|rest| rest.is_empty())
+            })
+    }
+
+    /// `unsent` says that a caller who keeps to the declared keys never sent this one.
+    fn addition(
+        &mut self,
+        old: &'a Value,
+        added: &'a Value,
+        newly_required: bool,
+        unsent: bool,
+        path: &str,
+    ) {
         // Until now, the name fell under `additionalProperties`, unless a pattern took it.
         let rest = old
             .get("additionalProperties")
@@ -87,9 +130,13 @@ impl<'a> Walk<'a> {
             }
             Side::Output => (Move::Neither, "it was added"),
             Side::Input if newly_required => (Move::Both, "it was added, and is required"),
-            Side::Input if narrows => (
+            Side::Input if narrows && !unsent => (
                 Move::Both,
-                "it was added as optional, but the old schema took other values under that name (it lacks `additionalProperties: false`)",
+                "it was added as optional, but the old schema took other values under that name",
+            ),
+            Side::Input if narrows && !self.closed => (
+                Move::Both,
+                "it was added as optional, but the old schema took other values under that name (it lacks `additionalProperties: false`); if callers send only declared keys, use `--assume-closed`",
             ),
             Side::Input => (Move::Widens, "it was added, and is optional"),
         };

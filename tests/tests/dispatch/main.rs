@@ -8,6 +8,7 @@ mod groups;
 mod limits;
 mod numbers;
 mod parsers;
+mod patterns;
 mod properties;
 mod repairs;
 mod running;

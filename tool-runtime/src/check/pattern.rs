@@ -1,12 +1,25 @@
 //! Patterns that run in linear time and mean what JSON Schema means by them.
 
+use regex_automata::Input;
+use regex_automata::dfa::{Automaton, StartKind, dense};
 use regex_automata::meta::Regex;
 use regex_syntax::ast::{self, AssertionKind, Ast, ClassPerl, ClassPerlKind, ClassSetItem, Span};
+
+/// The most bytes that a pattern's table, or the making of it, may take.
+const TABLE_BYTES: usize = 32 << 10;
 
 #[derive(Debug)]
 pub(super) struct Pattern {
     pub(super) source: String,
-    regex: Regex,
+    engine: Engine,
+}
+
+#[derive(Debug)]
+enum Engine {
+    /// Needs no scratch space, so threads do not contend for any.
+    Table(Box<dense::DFA<Vec<u32>>>),
+    /// For a pattern whose table would be too large.
+    General(Regex),
 }
 
 impl Pattern {
@@ -21,18 +34,39 @@ impl Pattern {
         for (span, replacement) in replacements.into_iter().rev() {
             ascii.replace_range(span.start.offset..span.end.offset, replacement);
         }
-        let regex = Regex::new(&ascii).map_err(|error| match error.syntax_error() {
-            Some(regex_syntax::Error::Translate(error)) => unusable(error.kind()),
-            _ => unusable(&error),
-        })?;
+        let small = dense::Config::new()
+            .start_kind(StartKind::Unanchored)
+            .dfa_size_limit(Some(TABLE_BYTES))
+            .determinize_size_limit(Some(TABLE_BYTES));
+        let bounded =
+            regex_automata::nfa::thompson::Config::new().nfa_size_limit(Some(TABLE_BYTES));
+        let engine = match dense::Builder::new()
+            .configure(small)
+            .thompson(bounded)
+            .build(&ascii)
+        {
+            Ok(table) => Engine::Table(Box::new(table)),
+            Err(_) => Engine::General(Regex::new(&ascii).map_err(
+                |error| match error.syntax_error() {
+                    Some(regex_syntax::Error::Translate(error)) => unusable(error.kind()),
+                    _ => unusable(&error),
+                },
+            )?),
+        };
         Ok(Self {
             source: source.to_owned(),
-            regex,
+            engine,
         })
     }
 
     pub(super) fn is_match(&self, text: &str) -> bool {
-        self.regex.is_match(text)
+        match &self.engine {
+            Engine::Table(table) => matches!(
+                table.try_search_fwd(&Input::new(text).earliest(true)),
+                Ok(Some(_))
+            ),
+            Engine::General(regex) => regex.is_match(text),
+        }
     }
 }
 

@@ -110,7 +110,7 @@ impl Spec {
 
 /// Tells `()` from a value, without asking yet whether the value can be sent.
 pub trait ChooseReply {
-    /// [`Nothing`] or [`Something`].
+    /// `Nothing` or `Something`.
     type Reply;
 
     /// The way to answer.

@@ -87,11 +87,7 @@ pub(crate) fn query_database(
         });
     }
 
-    let columns: Vec<_> = statement
-        .column_names()
-        .into_iter()
-        .map(str::to_owned)
-        .collect();
+    let columns: Vec<_> = statement.column_names().map(str::to_owned).collect();
     let mut results =
         statement.query(rusqlite::params_from_iter(params.into_iter().map(to_sql)))?;
     let (mut rows, mut bytes) = (Vec::new(), 0);

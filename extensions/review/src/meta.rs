@@ -3,6 +3,12 @@
 use serde_json::Value;
 use tool_runtime::Declaration;
 
+pub(crate) const PREFIX: &str = "tool-runtime/";
+pub(crate) const ALLOW: &str = "tool-runtime/allow";
+pub(crate) const CONFIRM: &str = "tool-runtime/confirm";
+pub(crate) const EXAMPLES: &str = "tool-runtime/examples";
+pub(crate) const ONCE: &str = "tool-runtime/onceMs";
+pub(crate) const TAGS: &str = "tool-runtime/tags";
 pub(crate) const ERRORS: &str = "tool-runtime/errors";
 pub(crate) const EXACTLY_ONE_OF: &str = "tool-runtime/exactlyOneOf";
 pub(crate) const AT_LEAST_ONE_OF: &str = "tool-runtime/atLeastOneOf";

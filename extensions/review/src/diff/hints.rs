@@ -13,11 +13,7 @@ pub(super) const ANNOTATIONS: [&str; 4] = [
     "idempotentHint",
     "openWorldHint",
 ];
-pub(super) const META: [&str; 3] = [
-    "tool-runtime/confirm",
-    "tool-runtime/onceMs",
-    "tool-runtime/tags",
-];
+pub(super) const META: [&str; 3] = [crate::meta::CONFIRM, crate::meta::ONCE, crate::meta::TAGS];
 
 pub(super) fn compare(old: &Declaration, new: &Declaration, notes: &mut Notes) {
     if old.effect() != new.effect() {

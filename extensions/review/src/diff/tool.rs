@@ -69,7 +69,7 @@ fn others(old: &Value, new: &Value, compared: &[&str], notes: &mut Notes) {
         .flat_map(|fields| fields.keys());
     for key in keys.map(String::as_str).collect::<BTreeSet<_>>() {
         if old.get(key) != new.get(key) && !compared.contains(&key) {
-            let name = key.trim_start_matches("tool-runtime/");
+            let name = key.trim_start_matches(meta::PREFIX);
             let impact = match name {
                 "description" | "title" | "icons" | "examples" => Impact::Wording,
                 _ => Impact::Compatible,

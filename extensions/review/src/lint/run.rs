@@ -126,7 +126,7 @@ impl Lint {
     }
 
     fn allows(&self, rule: &Rule, tool: &Tool<'_>) -> bool {
-        let declared = tool.meta_list("tool-runtime/allow").iter();
+        let declared = tool.meta_list(crate::meta::ALLOW).iter();
         declared
             .filter_map(|name| name.as_str())
             .any(|name| covers(name, rule.id))

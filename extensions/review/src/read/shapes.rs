@@ -132,7 +132,7 @@ fn tool(value: &Value) -> Result<Option<Declaration>, ReadError> {
     let mut declaration: Declaration =
         serde_json::from_value(fields.into()).map_err(|error| fault(error.to_string()))?;
     if let Some(examples) = inner.get("input_examples") {
-        declaration.set_meta("tool-runtime/examples", examples.clone());
+        declaration.set_meta(crate::meta::EXAMPLES, examples.clone());
     }
     Ok(Some(declaration))
 }

@@ -64,7 +64,7 @@ pub use error::{BuildError, ErrorKind, Problem, ToolError};
 pub use guard::{CheckedCall, Decision, Hook, Pending, Verdict};
 pub use registry::{Registry, RegistryBuilder};
 pub use result::{Content, Image, Output, Resource};
-pub use store::{MemoryStore, Store};
+pub use text::escape_hidden;
 pub use tool::{Tool, Tools};
 pub use tool_runtime_macros::{ToolContext, ToolError, tool, toolset};
 pub use {schemars, serde, serde_json};

@@ -9,14 +9,48 @@ const QUOTED: usize = 80;
 /// The most names that a message lists.
 const LISTED: usize = 30;
 
+/// Whether a character can steer a terminal, turn the direction of text, or hide in it. Joiners and
+/// variation selectors are let through, since ordinary words and emoji need them.
+fn is_hidden(character: char) -> bool {
+    character.is_control()
+        || matches!(
+            character,
+            '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+                | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}'
+        )
+}
+
+/// Spells out the characters that could mislead a person who reads a model's text, as when they
+/// approve a [`Pending`](crate::Pending) call: control characters other than line feeds and tabs,
+/// and those that are invisible or turn the direction of text.
+///
+/// The spelling is JSON's, so JSON keeps its meaning.
+///
+/// ```
+/// let shown = tool_runtime::escape_hidden("invoice\u{202e}fdp.exe");
+/// assert_eq!(shown, r"invoice\u202efdp.exe");
+/// ```
+pub fn escape_hidden(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_hidden(character) && !matches!(character, '\n' | '\t') {
+            for unit in character.encode_utf16(&mut [0; 2]) {
+                let _ = write!(shown, "\\u{unit:04x}");
+            }
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
 /// Cuts `text` at `limit` characters, and escapes whatever could fake a line of our own or hide text.
 pub(crate) fn tame(text: &str, limit: usize) -> String {
     let mut tamed = String::new();
     let mut length = 0;
     for character in text.chars() {
         let start = tamed.len();
-        let hidden = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}');
-        if character.is_control() || hidden {
+        if is_hidden(character) {
             tamed.extend(character.escape_default());
         } else {
             tamed.push(character);

@@ -92,7 +92,7 @@ impl<C: Sync + 'static> Conversation<C> {
             .collect();
         for (call, outcome) in calls.iter().zip(&mut outcomes) {
             // Some APIs refuse a history with a call to an undeclared tool.
-            self.declare(call.name());
+            self.declare(call.tool());
             self.follow_pointers(outcome);
             self.count_failure(call, outcome);
         }
@@ -104,7 +104,7 @@ impl<C: Sync + 'static> Conversation<C> {
             .policy
             .search
             .clone()
-            .filter(|_| call.name() == search::NAME)?;
+            .filter(|_| call.tool() == search::NAME)?;
         let (outcome, found) = search.answer(call.clone(), &self.registry).await;
         found.iter().for_each(|name| self.declare(name));
         Some(outcome)
@@ -157,7 +157,7 @@ impl<C: Sync + 'static> Conversation<C> {
             if !outcome.is_replay()
                 && self
                     .registry
-                    .declaration(call.name())
+                    .declaration(call.tool())
                     .is_some_and(|tool| !tool.is_read_only())
             {
                 self.state.failures.clear();
@@ -202,7 +202,7 @@ fn fingerprint(call: &Call, error: &ToolError) -> String {
         arguments = value.to_string();
     }
     let hash = hmac_sha256::Hash::hash(
-        Value::from(vec![call.name(), error.code(), &arguments])
+        Value::from(vec![call.tool(), error.code(), &arguments])
             .to_string()
             .as_bytes(),
     );

@@ -75,7 +75,7 @@ impl<'a> ToolSet<'a> {
         Self {
             name: name.into(),
             declarations: registry.declarations().to_vec(),
-            check: Rc::new(|call| registry.check(call.name(), call.arguments())),
+            check: Rc::new(|call| registry.check(call.tool(), call.arguments())),
             runner: Some(Rc::new(|call| {
                 let outcome = pollster::block_on(registry.call_one(context, call.clone()));
                 Ok(Answer::of(outcome))
@@ -93,7 +93,7 @@ impl<'a> ToolSet<'a> {
             .filter_map(|tool| schema::checker(tool.name(), tool.input_schema().clone()))
             .collect();
         let check = move |call: &Call| {
-            let name = call.name();
+            let name = call.tool();
             match checkers.iter().find(|one| one.declaration(name).is_some()) {
                 Some(checker) => checker.check(name, call.arguments()),
                 None => object(call),
@@ -117,7 +117,7 @@ impl<'a> ToolSet<'a> {
         run: impl Fn(&str, &Value) -> Result<Answer, Broken> + 'a,
     ) -> Self {
         self.runner = Some(Rc::new(move |call| match object(call) {
-            Ok(arguments) => run(call.name(), &arguments),
+            Ok(arguments) => run(call.tool(), &arguments),
             Err(error) => Ok(Answer::error(error.to_string())),
         }));
         self
@@ -159,20 +159,20 @@ impl<'a> ToolSet<'a> {
 
     /// `canned` stands in for the result of a valid call.
     pub(crate) fn answer(&self, call: &Call, canned: Option<&str>) -> Result<Answer, Error> {
-        let tool = self.declaration(call.name());
+        let tool = self.declaration(call.tool());
         let may_run = tool.is_some_and(|tool| self.writes || tool.is_read_only());
         let runner = self.runner.as_ref().filter(|_| may_run);
         let answer = match (self.check(call), canned, runner) {
             (Ok(_), Some(result), _) => Answer::result(result),
             (_, _, Some(run)) => Answer {
                 ran: true,
-                ..run(call).map_err(|cause| Error::Tools(format!("{}: {cause}", call.name())))?
+                ..run(call).map_err(|cause| Error::Tools(format!("{}: {cause}", call.tool())))?
             },
             (Err(error), _, None) => Answer::of(Outcome::refused(call, error)),
             (Ok(_), None, None) => Answer::result("Done."),
         };
         let reword = self.reword.as_ref().filter(|_| answer.is_error);
-        let text = reword.and_then(|reword| reword(call.name(), &call.arguments().to_string()));
+        let text = reword.and_then(|reword| reword(call.tool(), &call.arguments().to_string()));
         Ok(match text {
             Some(text) => Answer {
                 ran: answer.ran,

@@ -119,7 +119,7 @@ fn a_fault_at_any_step_runs_the_write_exactly_once() {
 #[test]
 fn a_full_store_refuses_new_writes_and_evicts_nothing() {
     let registry = builder()
-        .store(MemoryStore::new(2, 1 << 20))
+        .store(MemoryStore::with_limits(2, 1 << 20))
         .build()
         .unwrap();
     let ann = User::default();
@@ -147,7 +147,10 @@ fn a_full_store_refuses_new_writes_and_evicts_nothing() {
 
 #[test]
 fn a_result_too_large_to_store_is_still_returned_and_not_run_again() {
-    let registry = builder().store(MemoryStore::new(10, 400)).build().unwrap();
+    let registry = builder()
+        .store(MemoryStore::with_limits(10, 400))
+        .build()
+        .unwrap();
     let (ann, arguments) = (
         User::default(),
         format!(r#"{{"kind": "{}"}}"#, "x".repeat(1000)),

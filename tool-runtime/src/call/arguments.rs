@@ -7,10 +7,10 @@ use serde_json::Value;
 ///
 /// Pass the model's own text where there is one. A `Value` has already lost a repeated key, and the
 /// last digits of a very long integer. `Display` gives the arguments as text.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Arguments<'a>(pub(crate) Form<'a>);
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub(crate) enum Form<'a> {
     Text(Cow<'a, str>),
     Value(Cow<'a, Value>),

@@ -21,7 +21,7 @@ pub use outcome::Outcome;
 /// A model's call, with what the host knows about it.
 #[derive(Debug, Clone)]
 pub struct Call {
-    name: String,
+    tool: String,
     arguments: Arguments<'static>,
     pub(crate) host: Host,
 }
@@ -38,10 +38,10 @@ pub(crate) struct Host {
 }
 
 impl Call {
-    /// A call to the tool `name`.
-    pub fn new<'a>(name: impl Into<String>, arguments: impl Into<Arguments<'a>>) -> Self {
+    /// A call to the tool of this name.
+    pub fn new<'a>(tool: impl Into<String>, arguments: impl Into<Arguments<'a>>) -> Self {
         Self {
-            name: name.into(),
+            tool: tool.into(),
             arguments: arguments.into().into_owned(),
             host: Host::default(),
         }
@@ -88,8 +88,8 @@ impl Call {
     }
 
     /// The tool's name, as the model sent it.
-    pub fn name(&self) -> &str {
-        &self.name
+    pub fn tool(&self) -> &str {
+        &self.tool
     }
 
     /// The arguments, as the model sent them.

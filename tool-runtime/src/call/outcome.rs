@@ -77,7 +77,7 @@ impl Outcome {
 
     /// The answer to a call that the host will not run. Every call must get one.
     pub fn refused(call: &Call, error: ToolError) -> Self {
-        Self::new(call.name(), &call.host, Err(error.at(Stage::NotRun)))
+        Self::new(call.tool(), &call.host, Err(error.at(Stage::NotRun)))
     }
 
     /// Brings the text and the JSON up to date with `ended`.

@@ -11,7 +11,7 @@ pub(crate) async fn call_all<C: Sync>(
 ) -> Vec<Outcome> {
     let writes = |call: &Call| {
         registry
-            .entry(call.name())
+            .entry(call.tool())
             .is_some_and(|entry| !entry.read_only)
     };
     let mut outcomes = Vec::with_capacity(calls.len());
@@ -26,7 +26,7 @@ pub(crate) async fn call_all<C: Sync>(
             }
             outcomes.extend(join(reads, registry.shared.options.max_concurrency).await);
         } else if let Some(earlier) = &unsettled {
-            outcomes.push(super::refuse(&call, held_back(call.name(), earlier)));
+            outcomes.push(super::refuse(&call, held_back(call.tool(), earlier)));
         } else {
             let outcome = registry.call_one(context, call).await;
             unsettled = outcome

@@ -92,7 +92,7 @@ pub(crate) async fn resume<C: Sync>(
 /// Answers a call without looking at it.
 fn refuse(call: &Call, error: ToolError) -> Outcome {
     let outcome = Outcome::refused(call, error);
-    trace::record(&trace::span(call.name(), call.id()), &outcome);
+    trace::record(&trace::span(call.tool(), call.id()), &outcome);
     outcome
 }
 

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 /// A call that waits for a person's decision.
 ///
-/// Show the person the tool, the arguments and the reason, then pass the token to
+/// Show the person the tool, the arguments and the reason, through
+/// [`escape_hidden`](crate::escape_hidden), then pass the token to
 /// [`Registry::resume`](crate::Registry::resume). What runs is the call in the store: changing a
 /// serialized `Pending` changes nothing. Keep the token from the model.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -6,9 +6,10 @@ use super::{Entry, Names, Options, Registry, Shared};
 use crate::declare::{Declared, declare};
 use crate::dispatch::{self, Shape};
 use crate::guard::{Guard, Guards};
+use crate::store::Store;
 use crate::tool::Origin;
 use crate::tool::handler::Kind;
-use crate::{BuildError, CheckedCall, Hook, Store, Tools, Verdict};
+use crate::{BuildError, CheckedCall, Hook, Tools, Verdict};
 
 /// Checking and deserializing recurse, and this much fits in a 2 MiB stack in a debug build.
 const DEEPEST: usize = 128;
@@ -21,8 +22,8 @@ pub struct RegistryBuilder<C = ()> {
     guards: Guards<C>,
 }
 
-impl<C> Default for RegistryBuilder<C> {
-    fn default() -> Self {
+impl<C> RegistryBuilder<C> {
+    pub(super) fn new() -> Self {
         let options = Options {
             repair: true,
             reveal_errors: false,
@@ -38,9 +39,7 @@ impl<C> Default for RegistryBuilder<C> {
             guards: Guards::default(),
         }
     }
-}
 
-impl<C> RegistryBuilder<C> {
     /// Adds tools, after those already added.
     pub fn tools(mut self, tools: impl Into<Tools<C>>) -> Self {
         self.sets.push(tools.into());
@@ -119,7 +118,7 @@ impl<C> RegistryBuilder<C> {
         self.scope(|_| String::new())
     }
 
-    /// Where tokens and run-once records are kept; a [`MemoryStore`](crate::MemoryStore) by default.
+    /// Where tokens and run-once records are kept; a [`MemoryStore`](crate::store::MemoryStore) by default.
     pub fn store(mut self, store: impl Store + 'static) -> Self {
         self.guards.store = Arc::new(store);
         self

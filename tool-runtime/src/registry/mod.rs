@@ -81,7 +81,7 @@ impl<C> Registry<C> {
 
     /// Starts a registry with several sets of tools, or with other settings.
     pub fn builder() -> RegistryBuilder<C> {
-        RegistryBuilder::default()
+        RegistryBuilder::new()
     }
 
     /// What to send to the model: in registration order, and the same bytes on every run.
@@ -165,7 +165,7 @@ impl<C: Sync> Registry<C> {
         dispatch::call(
             self,
             context,
-            call.name(),
+            call.tool(),
             call.arguments().into(),
             call.host.clone(),
         )

@@ -24,7 +24,7 @@ struct State {
 impl MemoryStore {
     /// A store that holds at most this many live records, of this many bytes in all. The default
     /// holds 100,000 records and 64 MiB.
-    pub fn new(max_records: usize, max_bytes: usize) -> Self {
+    pub fn with_limits(max_records: usize, max_bytes: usize) -> Self {
         Self {
             max_records,
             max_bytes,
@@ -88,7 +88,7 @@ impl State {
 
 impl Default for MemoryStore {
     fn default() -> Self {
-        Self::new(100_000, 64 << 20)
+        Self::with_limits(100_000, 64 << 20)
     }
 }
 

@@ -130,7 +130,7 @@ impl<'a> Play<'a> {
             Ok(none) => (Kind::Text, none),
         };
         let calls = calls.iter().map(|call| Called {
-            tool: call.name().to_owned(),
+            tool: call.tool().to_owned(),
             arguments: call.arguments().to_string(),
             answer: None,
             is_error: false,
@@ -177,7 +177,7 @@ impl<'a> Play<'a> {
     fn mismatch(&self, call: &Call) -> Option<String> {
         match self.tools.check(call) {
             Ok(checked) => {
-                let tool = self.tools.declaration(call.name());
+                let tool = self.tools.declaration(call.tool());
                 let schema = tool.map_or(&Value::Null, |tool| tool.input_schema());
                 let sent = object(call).unwrap_or_else(|_| checked.clone());
                 self.trial.case.mismatch(schema, &sent, &checked)

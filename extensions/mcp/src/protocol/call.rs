@@ -27,7 +27,7 @@ pub(super) async fn answer<C: Sync>(
         None => call.clone(),
     };
     let mut outcome = run(&view, &context, first, exchange).await;
-    let declaration = view.declaration(call.name());
+    let declaration = view.declaration(call.tool());
     // The view decides, not the error's kind: a tool that passes calls on may return that kind too.
     let declaration = match (declaration, outcome.error()) {
         (None, Some(unknown)) => return Err(protocol_error(unknown)),

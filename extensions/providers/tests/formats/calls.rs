@@ -33,7 +33,7 @@ fn mapped_names_are_distinct_and_come_back() {
         assert_eq!(calls[1].0, "garden_water");
         let back = wire.calls(&response(format, &calls)).unwrap();
         assert_eq!(
-            back.iter().map(|call| call.name()).collect::<Vec<_>>(),
+            back.iter().map(|call| call.tool()).collect::<Vec<_>>(),
             names
         );
     }

@@ -96,7 +96,7 @@ pub(crate) fn parts(calls: &[Call]) -> Vec<(String, String, Option<String>)> {
         .iter()
         .map(|call| {
             (
-                call.name().into(),
+                call.tool().into(),
                 call.arguments().to_string(),
                 call.id().map(Into::into),
             )

@@ -10,6 +10,8 @@ fn small_and_large_patterns_match_as_json_schema_says() {
         (r"^\d+$", "42", "٤٢"),
         (r"^[a-z]+$", "ab", "ab\n"),
         (r"\bcat\b", "écat!", "cats"),
+        (r"\B", "ab", "aéb"),
+        (r"^$", "", "a"),
         (r"b+", "abbc", "ac"),
         (r"^.{2}$", "é😀", "é"),
         (r"^(a+)+$", "aaa", &format!("{}b", "a".repeat(5000))),

@@ -10,7 +10,7 @@ use crate::future::race;
 /// The default has no id and no deadline, and is never cancelled: use it to call the function in a test.
 #[derive(Debug, Default)]
 pub struct CallInfo {
-    host: Host,
+    pub(crate) host: Host,
     deadline: Option<Instant>,
     /// Thrown when dispatch stops waiting. Made only if someone could still be looking by then.
     abandoned: OnceLock<Cancel>,

@@ -104,6 +104,14 @@ impl Call {
 }
 
 impl Host {
+    pub(crate) const NONE: Self = Self {
+        id: None,
+        key: None,
+        decision: None,
+        cancel: None,
+        progress: None,
+    };
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }

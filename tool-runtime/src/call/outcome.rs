@@ -12,16 +12,23 @@ use crate::{Content, Image, Pending, Repair, ToolError};
 /// How a call ended. Every failure that a model can cause is an outcome, never a panic or an `Err`.
 #[derive(Debug, Clone)]
 pub struct Outcome {
-    tool: String,
+    /// Borrowed where it is a function's own name, which saves each call an allocation.
+    tool: Cow<'static, str>,
     call_id: Option<Arc<str>>,
-    pub(crate) repairs: Vec<Repair>,
     pub(crate) ended: Result<Body, ToolError>,
+    json: OnceLock<Option<Box<Value>>>,
+    extras: Option<Box<Extras>>,
+}
+
+/// What most outcomes lack. It is kept apart so that they are quick to make and to move.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Extras {
     /// What the model reads, where that is not just the body's own text.
     text: Option<String>,
     /// The runtime's remarks, which follow the value.
     notes: Vec<String>,
-    json: OnceLock<Option<Box<Value>>>,
-    pub(crate) pending: Option<Box<Pending>>,
+    pub(crate) repairs: Vec<Repair>,
+    pub(crate) pending: Option<Pending>,
     pub(crate) replayed: bool,
 }
 
@@ -40,11 +47,14 @@ pub(crate) enum Body {
 }
 
 impl Body {
+    #[inline]
     pub(crate) fn from_json(json: String) -> Self {
-        match json.starts_with('"').then(|| serde_json::from_str(&json)) {
-            Some(Ok(text)) => Self::Text(text),
-            _ => Self::Json(json),
+        if json.starts_with('"')
+            && let Ok(text) = serde_json::from_str(&json)
+        {
+            return Self::Text(text);
         }
+        Self::Json(json)
     }
 
     fn own_text(&self) -> &str {
@@ -57,17 +67,18 @@ impl Body {
 }
 
 impl Outcome {
-    pub(crate) fn new(tool: &str, host: &Host, ended: Result<Body, ToolError>) -> Self {
+    #[inline]
+    pub(crate) fn new(
+        tool: Cow<'static, str>,
+        host: &Host,
+        ended: Result<Body, ToolError>,
+    ) -> Self {
         let mut outcome = Self {
-            tool: tool.to_owned(),
+            tool,
             call_id: host.id.clone(),
-            repairs: Vec::new(),
             ended,
-            text: None,
-            notes: Vec::new(),
             json: OnceLock::new(),
-            pending: None,
-            replayed: false,
+            extras: None,
         };
         if matches!(outcome.ended, Err(_) | Ok(Body::Parts(_))) {
             outcome.rewrite(Vec::new());
@@ -77,7 +88,20 @@ impl Outcome {
 
     /// The answer to a call that the host will not run. Every call must get one.
     pub fn refused(call: &Call, error: ToolError) -> Self {
-        Self::new(call.tool(), &call.host, Err(error.at(Stage::NotRun)))
+        Self::refusal(call.tool(), &call.host, error.at(Stage::NotRun))
+    }
+
+    #[cold]
+    pub(crate) fn refusal(tool: &str, host: &Host, error: ToolError) -> Self {
+        Self::new(tool.to_owned().into(), host, Err(error))
+    }
+
+    pub(crate) fn extras(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
+    fn notes(&self) -> &[String] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.notes)
     }
 
     /// Brings the text and the JSON up to date with `ended`.
@@ -99,13 +123,16 @@ impl Outcome {
                 text.push_str(note);
             }
         }
-        (self.text, self.notes, self.json) = (text, notes, OnceLock::new());
+        self.json = OnceLock::new();
+        let extras = self.extras();
+        (extras.text, extras.notes) = (text, notes);
     }
 
     /// What the model reads: the result, or the error and what to do next.
     pub fn text(&self) -> &str {
-        self.text
-            .as_deref()
+        self.extras
+            .as_ref()
+            .and_then(|extras| extras.text.as_deref())
             .unwrap_or_else(|| self.ended.as_ref().map_or("", Body::own_text))
     }
 
@@ -123,11 +150,11 @@ impl Outcome {
     /// The same as [`text`](Self::text), in parts, with images and resources in their places.
     pub fn content(&self) -> Cow<'_, [Content]> {
         match &self.ended {
-            Ok(Body::Parts(parts)) if self.notes.is_empty() => parts.into(),
+            Ok(Body::Parts(parts)) if self.notes().is_empty() => parts.into(),
             Ok(Body::Parts(parts)) => parts
                 .iter()
                 .cloned()
-                .chain([Content::Text(self.notes.join("\n"))])
+                .chain([Content::Text(self.notes().join("\n"))])
                 .collect(),
             _ => vec![Content::Text(self.text().to_owned())].into(),
         }
@@ -161,17 +188,17 @@ impl Outcome {
 
     /// The call that waits for a person's decision. It is for the host: never show it to the model.
     pub fn pending(&self) -> Option<&Pending> {
-        self.pending.as_deref()
+        self.extras.as_ref()?.pending.as_ref()
     }
 
     /// Whether this is an earlier call's result, given again in place of a second run.
     pub fn is_replay(&self) -> bool {
-        self.replayed
+        self.extras.as_ref().is_some_and(|extras| extras.replayed)
     }
 
     /// The slips in the arguments that were put right.
     pub fn repairs(&self) -> &[Repair] {
-        &self.repairs
+        self.extras.as_ref().map_or(&[], |extras| &extras.repairs)
     }
 
     /// The tool's name, as it was called. Empty for a `resume` whose token was not found.
@@ -222,7 +249,8 @@ impl Outcome {
     }
 
     fn replace(&mut self, ended: Result<Body, ToolError>) {
-        (self.ended, self.pending) = (ended, None);
+        self.ended = ended;
+        self.extras().pending = None;
         self.rewrite(Vec::new());
     }
 }

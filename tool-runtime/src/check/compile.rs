@@ -12,6 +12,7 @@ use super::node::{
     ArrayRules, FlatEnum, Id, Node, NumberRules, ObjectRules, Others, Tag, Types, Union,
 };
 use super::pattern::Pattern;
+use super::shortcut::Shortcut;
 use super::{Check, format_example, hidden, link, outline};
 
 /// Deeper schemas would risk the stack.
@@ -119,7 +120,7 @@ impl<'s> Compiler<'s> {
             reach: Types::ALL,
             takes_null: self.hidden(keywords, hidden::NULL).is_some(),
             keeps_null: self.source == Source::Rust && !keywords.contains_key(hidden::OPTIONAL),
-            takes_any_string: false,
+            shortcut: Shortcut::None,
             exact,
             format: format.map(str::to_owned),
             refuses_blank: self.source == Source::Rust

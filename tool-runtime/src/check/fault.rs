@@ -64,7 +64,7 @@ pub(super) fn faults<'n>(
                 ..
             },
         ) => {
-            if rules.length.min > 0 || rules.length.max.is_some() {
+            if !rules.length.is_any() {
                 count_fault(rules.length, text.chars().count())
                     .map_or(Continue(()), &mut *found)?;
             }

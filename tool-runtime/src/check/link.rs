@@ -2,6 +2,7 @@
 
 use super::Check;
 use super::node::{Id, Node, ObjectRules, Tag, Types};
+use super::shortcut::Shortcut;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mark {
@@ -66,10 +67,7 @@ fn reach(nodes: &mut [Node], marks: &mut [Mark], id: Id) -> Result<(), String> {
     } else {
         types
     };
-    let node = &mut nodes[id];
-    let has_rules = node.string.is_some() || node.choices.is_some() || node.format.is_some();
-    node.takes_any_string =
-        node.types.meets(Types::STRING) && !has_rules && node.in_place().next().is_none();
+    nodes[id].shortcut = Shortcut::of(&nodes[id]);
     marks[id] = Mark::Done;
     Ok(())
 }

@@ -16,6 +16,7 @@ mod outline;
 mod pattern;
 mod readings;
 mod report;
+mod shortcut;
 mod unions;
 mod valid;
 mod walk;

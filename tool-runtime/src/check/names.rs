@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
+use crate::json::same;
+
 /// Up to this many names, a scan is quicker than a hash.
 const FEW: usize = 12;
 
@@ -27,10 +29,10 @@ impl Names {
         self.names.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&self, name: &str) -> Option<usize> {
         if self.names.len() <= FEW {
-            return self.names.iter().position(|declared| declared == name);
+            return self.names.iter().position(|declared| same(declared, name));
         }
         self.find_hashed(name)
     }

@@ -5,6 +5,7 @@ use std::ops::{BitAnd, BitOr};
 
 use super::names::Names;
 use super::pattern::Pattern;
+use super::shortcut::Shortcut;
 use crate::json::{Json, Members, Number, member};
 
 pub(super) type Id = usize;
@@ -88,8 +89,7 @@ pub(super) struct Node {
     pub(super) takes_null: bool,
     /// As a parameter, its null is a value and not a way to omit it: an `Option<Option<T>>`.
     pub(super) keeps_null: bool,
-    /// The commonest node of all, which needs no look at the value.
-    pub(super) takes_any_string: bool,
+    pub(super) shortcut: Shortcut,
     pub(super) exact: bool,
     pub(super) format: Option<String>,
     /// A Rust type with a known `format`, whose parser would refuse a blank.
@@ -140,6 +140,12 @@ pub(super) struct Count {
     pub(super) max: Option<usize>,
 }
 
+impl Count {
+    pub(super) fn is_any(self) -> bool {
+        self.min == 0 && self.max.is_none()
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct StringRules {
     pub(super) length: Count,
@@ -186,7 +192,7 @@ pub(super) enum Others {
 }
 
 impl ObjectRules {
-    #[inline]
+    #[inline(always)]
     pub(super) fn property(&self, key: &str) -> Option<Id> {
         self.names.find(key).map(|index| self.properties[index])
     }
@@ -200,7 +206,6 @@ impl ObjectRules {
     }
 
     /// Gives `apply` each node that governs `key`. False if it says so, or the key is not allowed.
-    #[inline]
     pub(super) fn govern(&self, key: &str, mut apply: impl FnMut(Id) -> bool) -> bool {
         let declared = self.property(key);
         let mut known = declared.is_some();

@@ -109,9 +109,7 @@ fn scalar_reading<'a>(node: &'a Node, value: &Json<'a>) -> Option<(Json<'a>, Rep
 }
 
 fn decode(text: &str, depth: usize) -> Option<Json<'static>> {
-    parse(text, depth, true)
-        .ok()
-        .map(|parsed| parsed.value.into_owned())
+    parse(text, depth, true).ok().map(Json::into_owned)
 }
 
 /// Deals with a lone `{"arguments": {..}}` around the whole.

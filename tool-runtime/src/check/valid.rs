@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow::Break;
 
-use super::Check;
 use super::fault::faults;
 use super::node::{Id, Node, ObjectRules, Others, Types, Union};
+use super::{Check, shortcut};
 use crate::json::{Json, Members, Number, member};
 
 /// How many nodes may be open at once. References and unions add several to each level of a value,
@@ -57,12 +57,12 @@ impl<'c> Judge<'c> {
         self.open -= 1;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_valid(&mut self, id: Id, value: &Json<'_>) -> bool {
         let node = &self.nodes[id];
-        match value {
-            Json::String(_) if node.takes_any_string => true,
-            _ => self.judge(node, value),
+        match shortcut::verdict(node, value) {
+            Some(valid) => self.spend(cost(node, value)) && valid,
+            None => self.judge(node, value),
         }
     }
 
@@ -132,6 +132,10 @@ impl<'c> Judge<'c> {
             let valid = if value.is_container() {
                 deep = true;
                 rules.others != Others::Closed || rules.knows(key)
+            } else if rules.patterns.is_empty()
+                && let Some(id) = rules.property(key)
+            {
+                self.is_valid(id, value)
             } else {
                 rules.govern(key, |id| self.is_valid(id, value))
             };
@@ -166,6 +170,7 @@ impl<'c> Judge<'c> {
 }
 
 /// The steps that a node's own rules take on a value.
+#[inline(always)]
 pub(super) fn cost(node: &Node, value: &Json<'_>) -> usize {
     match value {
         Json::String(text) => 1 + text.len() / 16,

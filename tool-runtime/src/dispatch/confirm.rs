@@ -104,8 +104,8 @@ pub(super) async fn redeem(
 ) -> Result<Held, ToolError> {
     let key = ledger.key(KIND, &[token]);
     let Stored::<Held> { record, bytes } = ledger.get(&key).await?.ok_or_else(no_such_token)?;
-    let held = crate::json::parse(&record.arguments, 256, false)
-        .map(|parsed| to_canonical_text(&parsed.value));
+    let held =
+        crate::json::parse(&record.arguments, 256, false).map(|held| to_canonical_text(&held));
     if record.tool != tool || held.ok() != Some(to_canonical_text(arguments)) {
         let error = ToolError::conflict(format!(
             "{tool} was not run: the approval is for a different call."

@@ -6,6 +6,7 @@ mod batch;
 mod confirm;
 mod deserialize;
 mod find;
+mod guarded;
 mod hooks;
 mod map_error;
 mod parse;
@@ -14,10 +15,10 @@ mod run;
 mod shape;
 mod trace;
 
+use std::future::poll_fn;
 use std::pin::pin;
 
 use serde_json::Value;
-use tracing::Instrument;
 
 pub(crate) use batch::call_all;
 pub(crate) use map_error::cause;
@@ -28,47 +29,57 @@ use crate::check::{Report, Settings};
 use crate::error::Stage;
 use crate::json::Json;
 use crate::registry::{Entry, Options};
-use crate::{
-    Arguments, Call, CheckedCall, Decision, Outcome, Pending, Registry, Repair, ToolError,
-};
-use replay::{Attempt, Turn};
+use crate::{Arguments, Call, Decision, Outcome, Registry, ToolError};
 
 pub(crate) async fn call<C: Sync>(
     registry: &Registry<C>,
     context: &C,
     name: &str,
     arguments: Arguments<'_>,
-    host: Host,
+    host: &Host,
 ) -> Outcome {
     let span = trace::span(name, host.id.as_deref());
-    // Pinned here, so that the span wraps a pointer and the state is never copied.
-    let stages = pin!(async {
+    let (mut value, mut report) = (Json::Null, Report::default());
+    let admitted = span.in_scope(|| {
         let entry = find::find(registry, name)?;
-        let (arguments, repairs) = checked(entry, &registry.shared.options, &arguments)
-            .map_err(|report| report.into_error(name))?;
-        let journey = Journey {
-            registry,
-            context,
+        if checked(
             entry,
-            arguments: &arguments,
-            host: &host,
-        };
-        // Boxed, so that the calls that need no guard do not carry its state.
-        let mut outcome = if journey.is_guarded() {
-            Box::pin(journey.guarded()).await?
+            &registry.shared.options,
+            &arguments,
+            &mut value,
+            &mut report,
+        ) {
+            Ok(entry)
         } else {
-            Outcome::new(name, &host, journey.run().await)
-        };
-        outcome.repairs = repairs;
-        shape::shape(entry, &arguments, &mut outcome);
-        Ok(outcome)
+            Err(std::mem::take(&mut report).into_error(name))
+        }
     });
-    let ended = if span.is_none() {
-        stages.await
-    } else {
-        stages.instrument(span.clone()).await
+    let outcome = match admitted {
+        Ok(entry) => {
+            let journey = Journey {
+                registry,
+                context,
+                entry,
+                arguments: &value,
+                host,
+            };
+            // Boxed, so that the calls that need no guard do not carry its state.
+            let mut outcome = if journey.is_guarded() {
+                let mut guarded = Box::pin(journey.guarded());
+                poll_fn(|task| span.in_scope(|| guarded.as_mut().poll(task))).await
+            } else {
+                let mut run = pin!(journey.run(entry.idempotent));
+                let ended = poll_fn(|task| span.in_scope(|| run.as_mut().poll(task))).await;
+                Outcome::new(entry.name.clone(), host, ended)
+            };
+            if !report.repairs.is_empty() {
+                outcome.extras().repairs = report.repairs;
+            }
+            shape::shape(entry, &value, &mut outcome);
+            outcome
+        }
+        Err(refusal) => Outcome::refusal(name, host, refusal),
     };
-    let outcome = ended.unwrap_or_else(|refusal| Outcome::new(name, &host, Err(refusal)));
     trace::record(&span, &outcome);
     outcome
 }
@@ -105,175 +116,71 @@ struct Journey<'j, C> {
     host: &'j Host,
 }
 
-enum Passage {
-    Ran(Body),
-    Replayed(Body),
-    Held(Pending),
-}
-
 impl<C: Sync> Journey<'_, C> {
-    fn is_guarded(&self) -> bool {
-        self.entry.confirm
-            || self.host.decision.is_some()
-            || replay::applies(self.entry, self.host.key.as_deref())
-            || !self.registry.shared.guards.hooks.is_empty()
-    }
-
-    async fn guarded(&self) -> Result<Outcome, ToolError> {
-        let Self {
-            registry,
-            context,
-            entry,
-            host,
-            ..
-        } = *self;
-        let name = entry.declaration.name();
-        let arguments = deserialize::to_value(entry, self.arguments)
-            .map_err(|report| report.into_error(name))?;
-        let mut call = CheckedCall {
-            declaration: entry.declaration.clone(),
-            arguments,
-            id: host.id.clone(),
-            approved: false,
-        };
-        let (ended, pending, replayed) = match self.through_guards(&mut call).await {
-            Ok(Passage::Ran(body)) => (Ok(body), None, false),
-            Ok(Passage::Replayed(body)) => (Ok(body), None, true),
-            Ok(Passage::Held(pending)) => {
-                (Err(confirm::required(name)), Some(Box::new(pending)), false)
-            }
-            Err(error) => (Err(error), None, false),
-        };
-        let mut outcome = Outcome::new(name, host, ended);
-        (outcome.pending, outcome.replayed) = (pending, replayed);
-        hooks::after(registry, entry, context, &call, &mut outcome).await;
-        Ok(outcome)
-    }
-
-    async fn through_guards(&self, call: &mut CheckedCall) -> Result<Passage, ToolError> {
-        let Self {
-            registry,
-            context,
-            entry,
-            arguments,
-            host,
-        } = *self;
-        let guards = &registry.shared.guards;
-        run::unless_cancelled(entry, host)?;
-        let mut key = host.key.as_deref().map(str::to_owned);
-        if let Some((token, decision)) = host.decision.as_deref() {
-            key = confirm::redeem(
-                &guards.ledger(context)?,
-                token,
-                decision,
-                call.tool(),
-                arguments,
-            )
-            .await?
-            .key;
-            call.approved = true;
-        }
-
-        let reasons = hooks::before(registry, entry, context, call).await?;
-        let must_ask = !call.approved && (entry.confirm || !reasons.is_empty());
-        let runs_once = replay::applies(entry, key.as_deref());
-        if !must_ask && !runs_once {
-            return self.run().await.map(Passage::Ran);
-        }
-
-        let ledger = guards.ledger(context)?;
-        let attempt = Attempt::new(&ledger, entry, arguments, key.as_deref());
-        if runs_once && let Some(body) = attempt.earlier().await? {
-            return Ok(Passage::Replayed(body));
-        }
-        if must_ask {
-            return confirm::hold(
-                &ledger,
-                call,
-                arguments,
-                host,
-                &reasons,
-                guards.confirmation_ttl,
-            )
-            .await
-            .map(Passage::Held);
-        }
-        match attempt.claim().await? {
-            Turn::Done(body) => Ok(Passage::Replayed(body)),
-            Turn::Ours(claim) => {
-                // Whatever the hints say, a repeat of this one would not be run.
-                let ended = self.run_as(false).await;
-                claim.settle(&ended).await;
-                ended.map(Passage::Ran)
-            }
-        }
-    }
-
-    fn run(&self) -> impl Future<Output = Result<Body, ToolError>> {
-        self.run_as(self.entry.idempotent)
-    }
-
     /// The handler deserializes each parameter just before it enters the function.
-    async fn run_as(&self, safe_to_repeat: bool) -> Result<Body, ToolError> {
-        let Self {
-            registry,
-            context,
+    async fn run(&self, safe_to_repeat: bool) -> Result<Body, ToolError> {
+        let (entry, handlers) = (self.entry, &self.registry.shared.handlers);
+        run::unless_cancelled(entry, self.host)?;
+        let call = run::info(entry, self.host);
+        match run::start(
             entry,
-            arguments,
-            host,
-        } = *self;
-        run::unless_cancelled(entry, host)?;
-        match run::run(
-            entry,
-            &registry.shared.handlers[entry.index],
-            context,
-            arguments,
-            host,
+            &handlers[entry.index],
+            self.context,
+            self.arguments,
+            &call,
         )
         .await
         {
             Ok(returned) => Ok(returned.0),
-            Err(error) if error.0.stage == Stage::Unreadable => {
-                Err(deserialize::refusal(entry, arguments).into_error(entry.declaration.name()))
-            }
-            Err(error) => Err(map_error::map_error(
-                registry,
-                entry,
-                error,
-                Stage::Ran { safe_to_repeat },
-            )),
+            Err(error) => Err(self.failure(error, safe_to_repeat)),
         }
+    }
+
+    #[cold]
+    fn failure(&self, error: ToolError, safe_to_repeat: bool) -> ToolError {
+        if error.0.stage == Stage::Unreadable {
+            return deserialize::refusal(self.entry, self.arguments).into_error(&self.entry.name);
+        }
+        map_error::map_error(
+            self.registry,
+            self.entry,
+            error,
+            Stage::Ran { safe_to_repeat },
+        )
     }
 }
 
-/// Parses, checks and repairs.
+/// Parses into `value`, checks and repairs, and says whether the call may go on.
 fn checked<'a>(
     entry: &'a Entry,
     options: &Options,
     arguments: &'a Arguments<'_>,
-) -> Result<(Json<'a>, Vec<Repair>), Report> {
-    let mut report = Report::default();
-    let Some((mut value, size)) = parse::parse(arguments, options, &mut report) else {
-        return Err(report);
+    value: &mut Json<'a>,
+    report: &mut Report,
+) -> bool {
+    let Some(size) = parse::parse(arguments, options, value, report) else {
+        return false;
     };
     let settings = Settings {
         repair: options.repair,
         drop_blanks: entry.read_only,
         max_depth: options.max_depth,
     };
-    entry.check.run(&mut value, size, settings, &mut report);
-    if report.is_clean() {
-        return Ok((value, report.repairs));
+    entry.check.run(value, size, settings, report);
+    if !report.is_clean() {
+        // A bad date beside a bad count should not cost the model a second try.
+        deserialize::verify(entry, value, report);
     }
-    // A bad date beside a bad count should not cost the model a second try.
-    deserialize::verify(entry, &value, &mut report);
-    Err(report)
+    report.is_clean()
 }
 
 /// Goes as far as deserializing, and gives the value that the function would get.
 fn verified(entry: &Entry, options: &Options, arguments: &Arguments<'_>) -> Result<Value, Report> {
-    let (arguments, _) = checked(entry, options, arguments)?;
-    deserialize::to_value(entry, &arguments)
+    let (mut value, mut report) = (Json::Null, Report::default());
+    if !checked(entry, options, arguments, &mut value, &mut report) {
+        return Err(report);
+    }
+    deserialize::to_value(entry, &value)
 }
 
 pub(crate) fn check<C>(

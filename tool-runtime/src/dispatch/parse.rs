@@ -1,47 +1,78 @@
 //! Turns what was sent into one object, within the limits, and mends slips in the text around it.
 
+use serde_json::Value;
+
 use crate::call::{Arguments, Form};
 use crate::check::{RepairKind, Report};
-use crate::json::{self, Budget, Json, Malformed, Parsed, Trail};
+use crate::json::{self, Budget, Json, Malformed, Trail};
 use crate::registry::Options;
 use crate::text::{quote, show};
 
 /// How many times over the whole may have been encoded as a string.
 const MAX_ENCODINGS: usize = 3;
 
-/// The object and its size in bytes, or `None` with a problem in `report`.
+/// Puts the object in `value`, and gives its size in bytes, or else `None` and a problem in `report`.
 pub(super) fn parse<'a>(
     arguments: &'a Arguments<'_>,
     options: &Options,
+    value: &mut Json<'a>,
     report: &mut Report,
-) -> Option<(Json<'a>, usize)> {
+) -> Option<usize> {
     let limit = options.max_argument_bytes;
-    let parsed = match &arguments.0 {
+    let size = match &arguments.0 {
         Form::Text(text) if text.len() > limit => Err(explain(Malformed::TooLarge, "", options)),
-        Form::Text(text) => from_text(text, options, report).map(|value| (value, text.len())),
-        Form::Value(value) => {
-            let mut budget = Budget(limit);
-            let value = Json::borrow(value, options.max_depth, &mut budget);
-            value
-                .map(|value| (value, limit - budget.0))
-                .map_err(|why| explain(why, "", options))
-        }
+        Form::Text(text) => from_text(text, options, value, report).map(|()| text.len()),
+        Form::Value(sent) => from_value(sent, options, value),
     };
-    match parsed.and_then(|(value, size)| Ok((into_object(value, options, report)?, size))) {
-        Ok(parsed) => Some(parsed),
-        Err(message) => {
-            report.problem(Trail::Root, || message);
-            None
+    let size = size.and_then(|size| {
+        if !matches!(value, Json::Object(_)) {
+            *value = into_object(std::mem::take(value), options, report)?;
         }
-    }
+        Ok(size)
+    });
+    size.map_err(|message| report.problem(Trail::Root, || message))
+        .ok()
 }
 
-fn from_text<'a>(
-    text: &'a str,
+fn from_value<'a>(
+    sent: &'a Value,
     options: &Options,
+    value: &mut Json<'a>,
+) -> Result<usize, String> {
+    let mut budget = Budget(options.max_argument_bytes);
+    *value = Json::borrow(sent, options.max_depth, &mut budget)
+        .map_err(|why| explain(why, "", options))?;
+    Ok(options.max_argument_bytes - budget.0)
+}
+
+/// Blank text leaves `value` as it is: null.
+#[inline]
+fn from_text<'a>(
+    mut text: &'a str,
+    options: &Options,
+    value: &mut Json<'a>,
     report: &mut Report,
-) -> Result<Json<'a>, String> {
-    let mut text = text.trim_matches(|c| matches!(c, ' ' | '\n' | '\t' | '\r'));
+) -> Result<(), String> {
+    if !(text.starts_with('{') && text.ends_with('}')) {
+        text = unwrapped(text, options, report)?;
+    }
+    if text.is_empty() {
+        return Ok(());
+    }
+    let slips = json::parse_into(text, options.max_depth, options.repair, value)
+        .map_err(|why| explain(*why, text, options))?;
+    if slips.trailing_comma {
+        report.repair(Trail::Root, RepairKind::TrailingComma);
+    }
+    if slips.raw_newline {
+        report.repair(Trail::Root, RepairKind::RawNewline);
+    }
+    Ok(())
+}
+
+/// The text without the white space or the code fence around it.
+fn unwrapped<'a>(text: &'a str, options: &Options, report: &mut Report) -> Result<&'a str, String> {
+    let mut text = text.trim_matches([' ', '\n', '\t', '\r']);
     if options.repair
         && text.starts_with('`')
         && let Some(inner) = unfence(text)
@@ -52,22 +83,7 @@ fn from_text<'a>(
     if options.repair && text.starts_with("```") && text.matches("```").count() == 1 {
         return Err(explain(Malformed::CutOff, text, options));
     }
-    if text.is_empty() {
-        return Ok(Json::Null);
-    }
-    let Parsed {
-        value,
-        trailing_comma,
-        raw_newline,
-    } = json::parse(text, options.max_depth, options.repair)
-        .map_err(|why| explain(why, text, options))?;
-    if trailing_comma {
-        report.repair(Trail::Root, RepairKind::TrailingComma);
-    }
-    if raw_newline {
-        report.repair(Trail::Root, RepairKind::RawNewline);
-    }
-    Ok(value)
+    Ok(text)
 }
 
 /// Strips only the outer fence, so that backticks inside a string survive.
@@ -107,7 +123,9 @@ fn into_object<'a>(
                         || text.trim_start().starts_with(['{', '"', '`'])) =>
             {
                 report.repair(Trail::Root, RepairKind::EncodedJson);
-                from_text(&text, options, report)?.into_owned()
+                let mut inner = Json::Null;
+                from_text(&text, options, &mut inner, report)?;
+                inner.into_owned()
             }
             _ => break,
         };

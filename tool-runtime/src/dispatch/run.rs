@@ -1,6 +1,8 @@
 //! Runs the function, and has an answer whatever it does: return, panic, hang or get cancelled.
 
+use std::pin::Pin;
 use std::sync::{Arc, mpsc};
+use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
 use futures_timer::Delay;
@@ -13,6 +15,7 @@ use crate::registry::Entry;
 use crate::tool::handler::{Answer, Handler, Input, Job, Kind};
 use crate::{CallInfo, Cancel, ErrorKind, ToolError};
 
+#[inline]
 pub(super) fn unless_cancelled(entry: &Entry, host: &Host) -> Result<(), ToolError> {
     if host.is_cancelled() {
         let message = format!("{} was cancelled before it ran.", entry.declaration.name());
@@ -21,49 +24,75 @@ pub(super) fn unless_cancelled(entry: &Entry, host: &Host) -> Result<(), ToolErr
     Ok(())
 }
 
-pub(super) async fn run<C: Sync>(
-    entry: &Entry,
-    handler: &Handler<C>,
-    context: &C,
-    arguments: &Json<'_>,
-    host: &Host,
-) -> Answer {
+/// What the function can know of its call. The clock starts here.
+#[inline]
+pub(super) fn info(entry: &Entry, host: &Host) -> CallInfo {
     let deadline = entry
         .timeout
         .and_then(|timeout| Instant::now().checked_add(timeout));
-    let call = CallInfo::new(host.clone(), deadline);
+    CallInfo::new(host.clone(), deadline)
+}
+
+/// A function that has been started. It is written out, since an `async fn` would be several times
+/// the size, and every call moves it.
+pub(super) enum Run<'a> {
+    Ended(Option<Answer>),
+    Going(Caught<'a, Answer>, Unfinished<'a>),
+}
+
+#[inline]
+pub(super) fn start<'a, C: Sync>(
+    entry: &'a Entry,
+    handler: &'a Handler<C>,
+    context: &'a C,
+    arguments: &'a Json<'a>,
+    call: &'a CallInfo,
+) -> Run<'a> {
     let input = Input {
         arguments,
         slots: &entry.slots,
-        call: &call,
+        call,
     };
     let work = match &handler.0 {
-        Kind::Sync(function) => return caught(|| function(context, input))?,
+        Kind::Sync(function) => {
+            return Run::Ended(Some(caught(|| function(context, input)).flatten()));
+        }
         Kind::Async(function) => Caught::new(|| function.call(context, input)),
         Kind::Blocking(prepare) => {
             Caught::new(|| Box::pin(on_thread(entry, prepare(context), input)))
         }
     };
-    let mut unfinished = Unfinished(Some(&call));
-    let ended = if deadline.is_none() && host.cancel.is_none() {
-        work.await
+    if call.deadline().is_none() && call.host.cancel.is_none() {
+        Run::Going(work, Unfinished(Some(call)))
     } else {
-        // Boxed, so that the calls that cannot be interrupted do not carry its state.
-        Box::pin(race(work, async {
-            Err(interruption(entry, &call, host).await)
-        }))
-        .await
-    };
-    if ended.is_ok() {
-        unfinished.0 = None;
+        Run::Going(
+            Caught::new(|| Box::pin(interruptible(entry, call, work))),
+            Unfinished(Some(call)),
+        )
     }
-    ended?
+}
+
+impl Future for Run<'_> {
+    type Output = Answer;
+
+    #[inline]
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Answer> {
+        match self.get_mut() {
+            Self::Ended(answer) => answer.take().map_or(Poll::Pending, Poll::Ready),
+            Self::Going(work, unfinished) => {
+                let answer = ready!(Pin::new(work).poll(context))?;
+                unfinished.0 = None;
+                Poll::Ready(answer)
+            }
+        }
+    }
 }
 
 /// Tells work that outlives the wait, even when the host drops the whole call.
-struct Unfinished<'a>(Option<&'a CallInfo>);
+pub(super) struct Unfinished<'a>(Option<&'a CallInfo>);
 
 impl Drop for Unfinished<'_> {
+    #[inline]
     fn drop(&mut self) {
         if let Some(call) = self.0 {
             call.abandon();
@@ -71,11 +100,17 @@ impl Drop for Unfinished<'_> {
     }
 }
 
+async fn interruptible(entry: &Entry, call: &CallInfo, work: Caught<'_, Answer>) -> Answer {
+    race(work, async { Err(interruption(entry, call).await) })
+        .await
+        .inspect_err(|_| call.abandon())?
+}
+
 /// Waits for the host's cancel or the deadline.
-async fn interruption(entry: &Entry, call: &CallInfo, host: &Host) -> ToolError {
+async fn interruption(entry: &Entry, call: &CallInfo) -> ToolError {
     let name = || entry.declaration.name();
     let cancelled = async {
-        thrown(host.cancel.as_ref()).await;
+        thrown(call.host.cancel.as_ref()).await;
         ToolError::new(
             ErrorKind::Cancelled,
             format!("{} was cancelled while it ran.", name()),

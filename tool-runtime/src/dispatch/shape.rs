@@ -24,7 +24,17 @@ pub(crate) struct Shape {
     pub(crate) check: OnceLock<Option<Check>>,
 }
 
+#[inline]
 pub(super) fn shape(entry: &Entry, arguments: &Json<'_>, outcome: &mut Outcome) {
+    let shape = &entry.shape;
+    let is_whole = matches!(&outcome.ended,
+        Ok(body @ (Body::Text(text) | Body::Json(text))) if text.len() <= shape.cap && !is_empty(body));
+    if !is_whole || !shape.selection.is_none() || outcome.is_replay() {
+        reshape(entry, arguments, outcome);
+    }
+}
+
+fn reshape(entry: &Entry, arguments: &Json<'_>, outcome: &mut Outcome) {
     let (shape, mut loss) = (&entry.shape, Loss::default());
     let mut notes = Vec::new();
     match &mut outcome.ended {
@@ -40,7 +50,7 @@ pub(super) fn shape(entry: &Entry, arguments: &Json<'_>, outcome: &mut Outcome) 
             .iter_mut()
             .for_each(|message| cut_text(message, shape.cap.max(1000), &mut loss)),
     }
-    if outcome.replayed {
+    if outcome.is_replay() {
         notes.push(
             "Already done: this is the earlier call's result, and nothing was run again.".into(),
         );
@@ -55,6 +65,7 @@ pub(super) fn shape(entry: &Entry, arguments: &Json<'_>, outcome: &mut Outcome) 
     }
 }
 
+#[inline]
 fn is_empty(body: &Body) -> bool {
     match body {
         Body::Unit => false,
@@ -71,9 +82,7 @@ fn select(selection: &Selection, arguments: &Json<'_>, body: &mut Body) -> bool 
     let wanted = selection.wanted(arguments);
     let Body::Json(text) = body else { return false };
     let needed = wanted.is_some() || selection.items.is_some();
-    let Some(Ok(json::Parsed { mut value, .. })) =
-        needed.then(|| json::parse(text, MAX_DEPTH, false))
-    else {
+    let Some(Ok(mut value)) = needed.then(|| json::parse(text, MAX_DEPTH, false)) else {
         return false;
     };
     let no_items = matches!(selection.items.and_then(|items| value.get(items)), Some(Json::Array(items)) if items.is_empty());
@@ -113,7 +122,7 @@ fn cut(entry: &Entry, body: &mut Body, loss: &mut Loss) {
 }
 
 fn cut_value(entry: &Entry, text: &str) -> Option<(String, Loss)> {
-    let mut value = json::parse(text, MAX_DEPTH, false).ok()?.value;
+    let mut value = json::parse(text, MAX_DEPTH, false).ok()?;
     let loss = cut_json(
         &mut value,
         entry.shape.cap,

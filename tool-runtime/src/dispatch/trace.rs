@@ -8,6 +8,7 @@ use super::map_error::cause;
 use crate::text::tame;
 use crate::{ErrorKind, Outcome};
 
+#[inline]
 pub(super) fn span(name: &str, id: Option<&str>) -> Span {
     tracing::info_span!(
         "execute_tool",
@@ -21,7 +22,14 @@ pub(super) fn span(name: &str, id: Option<&str>) -> Span {
     )
 }
 
+#[inline]
 pub(super) fn record(span: &Span, outcome: &Outcome) {
+    if outcome.is_error() || !outcome.repairs().is_empty() {
+        record_trouble(span, outcome);
+    }
+}
+
+fn record_trouble(span: &Span, outcome: &Outcome) {
     if !outcome.repairs().is_empty() {
         tracing::debug!(parent: span, repairs = outcome.repairs().len(), "the arguments were repaired");
     }

@@ -15,7 +15,7 @@ mod value;
 use std::borrow::Cow;
 
 pub(crate) use number::Number;
-pub(crate) use parse::{Malformed, Parsed, parse};
+pub(crate) use parse::{Malformed, parse, parse_into};
 pub(crate) use path::{Path, Step, Trail};
 pub(crate) use probe::option_depth;
 pub(crate) use read::read;
@@ -91,8 +91,23 @@ impl<'a> Json<'a> {
 pub(crate) fn member<'v, 'a>(members: &'v Members<'a>, key: &str) -> Option<&'v Json<'a>> {
     members
         .iter()
-        .find(|(name, _)| name == key)
+        .find(|(name, _)| same(name, key))
         .map(|(_, value)| value)
+}
+
+/// `a == b`. Keys are short, and for them a call to `memcmp` costs more than the comparing.
+#[inline(always)]
+pub(crate) fn same(a: &str, b: &str) -> bool {
+    fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    a.len() == b.len()
+        && match a.len() {
+            4..8 => ends::<4>(a, b),
+            8..=16 => ends::<8>(a, b),
+            _ => a == b,
+        }
 }
 
 /// With its `raw_value` or `arbitrary_precision` feature on, serde_json reads an object with such a

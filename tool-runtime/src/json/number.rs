@@ -6,7 +6,9 @@ use std::fmt;
 /// From here on, a float no longer holds every integer.
 const EXACT_FLOATS: f64 = 9_007_199_254_740_992.0;
 
+// With a tag of one word, a whole `Json` fits in the same 32 bytes.
 #[derive(Debug, Clone, Copy)]
+#[repr(u64)]
 pub(crate) enum Number {
     /// Written as an integer.
     Int(i128),
@@ -60,6 +62,24 @@ impl Number {
             whole.map(Self::Whole).or_else(|| finite().map(Self::Float))
         };
         Ok((number, end))
+    }
+
+    /// As [`scan`](Self::scan), for what most numbers are: up to 18 digits with no sign or leading zero.
+    #[inline]
+    pub(super) fn scan_plain(bytes: &[u8]) -> Option<(Self, usize)> {
+        let mut value = 0_u64;
+        for (length, byte) in bytes.iter().enumerate().take(19) {
+            match byte {
+                b'0'..=b'9' if length == 0 || value > 0 => {
+                    value = value * 10 + u64::from(byte - b'0');
+                }
+                b',' | b'}' | b']' | b' ' if length > 0 => {
+                    return Some((Self::Int(value.into()), length));
+                }
+                _ => break,
+            }
+        }
+        None
     }
 
     /// Reads text that is one JSON number and nothing else.

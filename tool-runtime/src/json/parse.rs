@@ -8,9 +8,9 @@ use super::{Json, Members, Number, is_reserved};
 /// Up to this many keys, comparing each pair is quicker than hashing.
 const FEW_KEYS: usize = 12;
 
-#[derive(Debug)]
-pub(crate) struct Parsed<'a> {
-    pub(crate) value: Json<'a>,
+/// What was forgiven.
+#[derive(Debug, Default, Clone, Copy)]
+pub(crate) struct Slips {
     pub(crate) trailing_comma: bool,
     pub(crate) raw_newline: bool,
 }
@@ -28,32 +28,41 @@ pub(crate) enum Malformed {
 }
 
 /// Parses one JSON value, nested at most `depth` deep.
-pub(crate) fn parse(text: &str, depth: usize, forgive: bool) -> Result<Parsed<'_>, Malformed> {
+pub(crate) fn parse(text: &str, depth: usize, forgive: bool) -> Result<Json<'_>, Malformed> {
+    let mut value = Json::Null;
+    parse_into(text, depth, forgive, &mut value).map_err(|why| *why)?;
+    Ok(value)
+}
+
+/// As [`parse`], for the path that every call takes: a tree is not moved once it is written.
+pub(crate) fn parse_into<'a>(
+    text: &'a str,
+    depth: usize,
+    forgive: bool,
+    place: &mut Json<'a>,
+) -> Step<Slips> {
     let mut parser = Parser {
         text,
         at: 0,
         forgive,
-        trailing_comma: false,
-        raw_newline: false,
+        slips: Slips::default(),
     };
-    let value = parser.value(depth)?;
+    parser.value(depth, |value| *place = value)?;
     match parser.peek() {
-        None => Ok(Parsed {
-            value,
-            trailing_comma: parser.trailing_comma,
-            raw_newline: parser.raw_newline,
-        }),
-        Some(b'{') => Err(Malformed::SecondValue),
+        None => Ok(parser.slips),
+        Some(b'{') => Err(Malformed::SecondValue.into()),
         Some(_) => Err(parser.expected("nothing more")),
     }
 }
+
+/// The error is boxed, so that a step's result fits in registers.
+type Step<T = ()> = Result<T, Box<Malformed>>;
 
 struct Parser<'a> {
     text: &'a str,
     at: usize,
     forgive: bool,
-    trailing_comma: bool,
-    raw_newline: bool,
+    slips: Slips,
 }
 
 impl<'a> Parser<'a> {
@@ -62,54 +71,65 @@ impl<'a> Parser<'a> {
     }
 
     /// The next byte that is not white space.
+    #[inline(always)]
     fn peek(&mut self) -> Option<u8> {
-        while let Some(b' ' | b'\n' | b'\t' | b'\r') = self.byte() {
-            self.at += 1;
+        loop {
+            match self.byte()? {
+                byte @ b'!'.. => return Some(byte),
+                b' ' | b'\n' | b'\t' | b'\r' => self.at += 1,
+                control => return Some(control),
+            }
         }
-        self.byte()
     }
 
+    #[inline(always)]
     fn eat(&mut self, byte: u8) -> bool {
-        let found = self.peek() == Some(byte);
-        self.at += usize::from(found);
+        let found = self.byte() == Some(byte) || self.peek() == Some(byte);
+        if found {
+            self.at += 1;
+        }
         found
     }
 
     #[cold]
-    fn expected(&self, expected: &'static str) -> Malformed {
-        if self.at >= self.text.len() {
+    fn expected(&self, expected: &'static str) -> Box<Malformed> {
+        Box::new(if self.at >= self.text.len() {
             Malformed::CutOff
         } else {
             Malformed::Syntax {
                 at: self.at,
                 expected,
             }
-        }
+        })
     }
 
-    // These are forced inline: passing each small result through memory cost more than parsing it.
+    /// Hands the value to `put`, so that each kind is written straight to its place.
     #[inline(always)]
-    fn value(&mut self, depth: usize) -> Result<Json<'a>, Malformed> {
+    fn value(&mut self, depth: usize, put: impl FnOnce(Json<'a>)) -> Step {
         match self.peek() {
-            Some(b'"') => self.string().map(Json::String),
-            Some(b'{' | b'[') if depth == 0 => Err(Malformed::TooDeep),
-            Some(b'{') => self.object(depth - 1).map(Json::Object),
-            Some(b'[') => self.array(depth - 1).map(Json::Array),
-            Some(b'-' | b'0'..=b'9') => self.number().map(Json::Number),
-            Some(b't') => self.word("true", Json::Bool(true)),
-            Some(b'f') => self.word("false", Json::Bool(false)),
-            _ => self.word("null", Json::Null),
+            Some(b'"') => put(Json::String(self.string()?)),
+            Some(b'{' | b'[') if depth == 0 => return Err(Malformed::TooDeep.into()),
+            Some(b'{') => put(Json::Object(self.object(depth - 1)?)),
+            Some(b'[') => put(Json::Array(self.array(depth - 1)?)),
+            Some(b'-' | b'0'..=b'9') => put(Json::Number(self.number()?)),
+            _ => put(self.word()?),
         }
+        Ok(())
     }
 
     #[inline(never)]
-    fn word(&mut self, word: &str, value: Json<'a>) -> Result<Json<'a>, Malformed> {
+    fn word(&mut self) -> Step<Json<'a>> {
+        let (word, value) = match self.byte() {
+            Some(b't') => ("true", Json::Bool(true)),
+            Some(b'f') => ("false", Json::Bool(false)),
+            _ => ("null", Json::Null),
+        };
         let rest = &self.text[self.at..];
         if rest.starts_with(word) {
             self.at += word.len();
             Ok(value)
         } else if word.starts_with(rest) {
-            Err(Malformed::CutOff)
+            Err(Malformed::CutOff.into())
         } else {
             Err(self.expected(
                 "a string in double quotes, a number, true, false, null, a list or an object",
@@ -117,17 +137,24 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn number(&mut self) -> Result<Number, Malformed> {
-        match Number::scan(&self.text[self.at..]) {
-            Ok((_, length))
-                if self.text[self.at + length..].starts_with(|c: char| c.is_ascii_digit()) =>
-            {
+    #[inline(always)]
+    fn number(&mut self) -> Step<Number> {
+        let (number, length) = match Number::scan_plain(&self.text.as_bytes()[self.at..]) {
+            Some(plain) => plain,
+            None => self.any_number()?,
+        };
+        self.at += length;
+        Ok(number)
+    }
+
+    #[inline(never)]
+    fn any_number(&mut self) -> Step<(Number, usize)> {
+        let rest = &self.text[self.at..];
+        match Number::scan(rest) {
+            Ok((_, length)) if rest[length..].starts_with(|c: char| c.is_ascii_digit()) => {
                 Err(self.expected("a number with no leading zero"))
             }
-            Ok((number, length)) => {
-                self.at += length;
-                number.ok_or(Malformed::NumberTooLarge)
-            }
+            Ok((number, length)) => Ok((number.ok_or(Malformed::NumberTooLarge)?, length)),
             Err(offset) => {
                 self.at += offset;
                 Err(self.expected("a digit"))
@@ -137,93 +164,88 @@ impl<'a> Parser<'a> {
 
     /// Steps over what follows an item, and says whether another item comes.
     #[inline(always)]
-    fn more(&mut self, close: u8, expected: &'static str) -> Result<bool, Malformed> {
+    fn more(&mut self, close: u8, expected: &'static str) -> Step<bool> {
         let end = self.at;
-        if self.eat(close) {
-            Ok(false)
-        } else if !self.eat(b',') {
-            // Text hard against a closing quote is most often the rest of the string.
-            let in_string = self.at == end && self.text[..end].ends_with('"');
-            Err(self.expected(if in_string {
-                "a comma or a closing bracket; inside a string, write a quote as \\\""
-            } else {
-                expected
-            }))
-        } else if self.peek() != Some(close) {
-            Ok(true)
-        } else if self.forgive {
-            self.at += 1;
-            self.trailing_comma = true;
-            Ok(false)
-        } else {
-            Err(self.expected("another item after the comma, or no comma"))
+        if self.eat(b',') {
+            if self.peek() != Some(close) {
+                return Ok(true);
+            } else if !self.forgive {
+                return Err(self.expected("another item after the comma, or no comma"));
+            }
+            self.slips.trailing_comma = true;
         }
+        if self.eat(close) {
+            return Ok(false);
+        }
+        // Text hard against a closing quote is most often the rest of the string.
+        let in_string = self.at == end && self.text[..end].ends_with('"');
+        Err(self.expected(if in_string {
+            "a comma or a closing bracket; inside a string, write a quote as \\\""
+        } else {
+            expected
+        }))
     }
 
     #[inline(never)]
-    fn array(&mut self, depth: usize) -> Result<Vec<Json<'a>>, Malformed> {
+    fn array(&mut self, depth: usize) -> Step<Vec<Json<'a>>> {
         self.at += 1;
         let mut items = Vec::new();
         let mut more = !self.eat(b']');
         while more {
-            items.push(self.value(depth)?);
+            self.value(depth, |item| items.push(item))?;
             more = self.more(b']', "a comma or ]")?;
         }
         Ok(items)
     }
 
     #[inline(never)]
-    fn object(&mut self, depth: usize) -> Result<Members<'a>, Malformed> {
+    fn object(&mut self, depth: usize) -> Step<Members<'a>> {
         self.at += 1;
-        let mut members = Members::new();
         let mut more = !self.eat(b'}');
+        let mut members = Members::with_capacity(if more { 4 } else { 0 });
         while more {
             if self.peek() != Some(b'"') {
                 return Err(self.expected("a key in double quotes"));
             }
             let key = self.string()?;
             if is_reserved(&key) {
-                return Err(Malformed::ReservedKey);
+                return Err(Malformed::ReservedKey.into());
             }
             if !self.eat(b':') {
                 return Err(self.expected("a colon"));
             }
-            members.push((key, self.value(depth)?));
+            self.value(depth, |value| members.push((key, value)))?;
             more = self.more(b'}', "a comma or }")?;
         }
-        match repeated_key(&members) {
-            Some(key) => Err(Malformed::DuplicateKey(key.to_owned())),
-            None => Ok(members),
+        if let Some(key) = repeated_key(&members) {
+            return Err(Malformed::DuplicateKey(key.to_owned()).into());
         }
+        Ok(members)
     }
 
     #[inline(always)]
-    fn string(&mut self) -> Result<Cow<'a, str>, Malformed> {
-        self.at += 1;
-        let rest = &self.text[self.at..];
-        let length = plain_length(rest.as_bytes());
-        if rest.as_bytes().get(length) != Some(&b'"') {
-            return self.escaped_string();
+    fn string(&mut self) -> Step<Cow<'a, str>> {
+        let start = self.at + 1;
+        let end = plain_end(self.text.as_bytes(), start);
+        if self.text.as_bytes().get(end) != Some(&b'"') {
+            self.at = start;
+            return self.escaped_string().map(Cow::Owned);
         }
-        self.at += length + 1;
-        Ok(rest[..length].into())
+        self.at = end + 1;
+        Ok(self.text[start..end].into())
     }
 
     #[inline(never)]
-    fn escaped_string(&mut self) -> Result<Cow<'a, str>, Malformed> {
+    fn escaped_string(&mut self) -> Step<String> {
         let mut unescaped = String::new();
         let mut start = self.at;
         loop {
-            self.at += plain_length(&self.text.as_bytes()[self.at..]);
+            self.at = plain_end(self.text.as_bytes(), self.at);
             let plain = &self.text[start..self.at];
             match self.byte() {
                 Some(b'"') => {
                     self.at += 1;
-                    return Ok(if unescaped.is_empty() {
-                        plain.into()
-                    } else {
-                        (unescaped + plain).into()
-                    });
+                    return Ok(unescaped + plain);
                 }
                 Some(b'\\') => {
                     unescaped.push_str(plain);
@@ -231,7 +253,7 @@ impl<'a> Parser<'a> {
                     start = self.at;
                 }
                 Some(b'\n' | b'\r' | b'\t') if self.forgive => {
-                    self.raw_newline = true;
+                    self.slips.raw_newline = true;
                     self.at += 1;
                 }
                 _ => {
@@ -243,7 +265,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn escape(&mut self) -> Result<char, Malformed> {
+    fn escape(&mut self) -> Step<char> {
         self.at += 1;
         let character = match self.byte() {
             Some(byte @ (b'"' | b'\\' | b'/')) => char::from(byte),
@@ -259,7 +281,7 @@ impl<'a> Parser<'a> {
         Ok(character)
     }
 
-    fn code_point(&mut self) -> Result<char, Malformed> {
+    fn code_point(&mut self) -> Step<char> {
         let first = self.code_unit()?;
         let mut second = 0;
         if (0xD800..0xDC00).contains(&first) && self.byte() == Some(b'\\') {
@@ -273,7 +295,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads `uXXXX`.
-    fn code_unit(&mut self) -> Result<u16, Malformed> {
+    fn code_unit(&mut self) -> Step<u16> {
         if self.byte() != Some(b'u') {
             return Err(self.expected("both halves of a surrogate pair"));
         }
@@ -289,37 +311,46 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// How many bytes come before a quote, a backslash or a control character. It reads eight at a time.
-#[inline]
-fn plain_length(bytes: &[u8]) -> usize {
+/// Where the next quote, backslash or control character is, or else the end. It reads eight at a time.
+#[inline(never)]
+fn plain_end(bytes: &[u8], mut at: usize) -> usize {
     const EACH: u64 = u64::from_le_bytes([1; 8]);
-    // Sets the top bit of the first byte that is below `limit`, and of none before it.
-    let below =
-        |word: u64, limit: u8| word.wrapping_sub(EACH * u64::from(limit)) & !word & (EACH << 7);
-    let (words, rest) = bytes.as_chunks::<8>();
-    for (index, word) in words.iter().enumerate() {
+    // Sets the top bit of the first byte that is below `limit`, and of no ASCII byte before it.
+    let below = |word: u64, limit: u8| word.wrapping_sub(EACH * u64::from(limit));
+    while let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
         let word = u64::from_le_bytes(*word);
-        let equal = |byte: u8| below(word ^ (EACH * u64::from(byte)), 1);
-        let stops = equal(b'"') | equal(b'\\') | below(word, b' ');
+        // Flipping one bit puts the quote next to the control characters, and keeps them there.
+        let quote_or_control = below(word ^ (EACH * 2), (b'"' ^ 2) + 1);
+        let backslash = below(word ^ (EACH * u64::from(b'\\')), 1);
+        let stops = (quote_or_control | backslash) & !word & (EACH << 7);
         if stops != 0 {
-            return 8 * index + stops.trailing_zeros() as usize / 8;
+            return at + stops.trailing_zeros() as usize / 8;
         }
+        at += 8;
     }
-    8 * words.len()
-        + rest
-            .iter()
-            .take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' '))
-            .count()
+    while bytes
+        .get(at)
+        .is_some_and(|byte| !matches!(byte, b'"' | b'\\' | ..b' '))
+    {
+        at += 1;
+    }
+    at
 }
 
 fn repeated_key<'m>(members: &'m Members<'_>) -> Option<&'m str> {
-    let mut keys = members.iter().map(|(key, _)| &**key);
-    if members.len() <= FEW_KEYS {
-        let seen_before =
-            |(index, key): &(usize, &str)| members[..*index].iter().any(|(other, _)| other == key);
-        keys.enumerate().find(seen_before).map(|(_, key)| key)
-    } else {
+    if members.len() > FEW_KEYS {
         let mut seen = HashSet::with_capacity(members.len());
-        keys.find(|key| !seen.insert(*key))
+        return members
+            .iter()
+            .map(|(key, _)| &**key)
+            .find(|key| !seen.insert(*key));
     }
+    let mut rest = members.as_slice();
+    while let [(key, _), later @ ..] = rest {
+        if later.iter().any(|(other, _)| other == key) {
+            return Some(key);
+        }
+        rest = later;
+    }
+    None
 }

@@ -180,6 +180,10 @@ impl<C> RegistryBuilder<C> {
             };
             let entry = Entry {
                 index,
+                name: match &tool.origin {
+                    Origin::Function(spec) if spec.name == name => spec.name.into(),
+                    _ => name.to_owned().into(),
+                },
                 check,
                 slots: slots.into(),
                 timeout,

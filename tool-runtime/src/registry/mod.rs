@@ -3,6 +3,7 @@
 mod builder;
 mod names;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -41,6 +42,7 @@ pub(crate) struct Shared<C> {
 
 pub(crate) struct Entry {
     pub(crate) index: usize,
+    pub(crate) name: Cow<'static, str>,
     pub(crate) declaration: Declaration,
     pub(crate) check: Check,
     pub(crate) slots: Arc<[Slot]>,
@@ -157,7 +159,7 @@ impl<C: Sync> Registry<C> {
         name: &'a str,
         arguments: impl Into<Arguments<'a>>,
     ) -> impl Future<Output = Outcome> + Send + 'a {
-        dispatch::call(self, context, name, arguments.into(), Host::default())
+        dispatch::call(self, context, name, arguments.into(), &Host::NONE)
     }
 
     /// Runs one [`Call`], which can have an id, progress and cancellation.
@@ -167,7 +169,7 @@ impl<C: Sync> Registry<C> {
             context,
             call.tool(),
             call.arguments().into(),
-            call.host.clone(),
+            &call.host,
         )
         .await
     }

@@ -15,6 +15,10 @@ impl Selection {
     pub(crate) const FIELDS: &str = "fields";
     pub(crate) const FORMAT: &str = "format";
 
+    pub(crate) fn is_none(&self) -> bool {
+        self.always.is_none() && self.compact.is_none() && self.items.is_none()
+    }
+
     /// Whether `key` is a parameter that was added for this, and that the function never sees.
     pub(crate) fn owns(&self, key: &str) -> bool {
         (key == Self::FIELDS && self.always.is_some())

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::call::Body;
 use crate::declare::spec::Verify;
 use crate::error::Stage;
-use crate::json::{Json, read};
+use crate::json::{Json, member, read, same};
 use crate::{CallInfo, ErrorKind, Output, ToolError};
 
 /// How a function ended.
@@ -86,6 +86,7 @@ impl Slot {
     }
 
     /// The parameter's own name, unless it is made of several keys.
+    #[inline]
     pub(crate) fn name(&self) -> Option<&str> {
         self.keys
             .first()
@@ -124,9 +125,33 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     /// Reads the parameter at `index` of `Spec::params`.
     pub fn read<T: DeserializeOwned>(self, index: usize) -> Result<T, ToolError> {
-        let (mut gathered, given) = (None, self.slots[index].nullable);
-        let found = self.slots[index].value(self.arguments, &mut gathered);
-        read(found.unwrap_or(&Json::Null), given && found.is_some()).map_err(|_| unreadable())
+        let slot = &self.slots[index];
+        let read = match slot.name() {
+            Some(name) => {
+                let found = self.find(name, index);
+                read(
+                    found.unwrap_or(&Json::Null),
+                    slot.nullable && found.is_some(),
+                )
+            }
+            None => read(
+                slot.value(self.arguments, &mut None).unwrap_or(&Json::Null),
+                slot.nullable,
+            ),
+        };
+        read.map_err(|_| unreadable())
+    }
+
+    /// Looks first where the member is if the model kept the declared order.
+    #[inline]
+    fn find(self, name: &str, position: usize) -> Option<&'a Json<'a>> {
+        let Json::Object(members) = self.arguments else {
+            return None;
+        };
+        match members.get(position) {
+            Some((key, value)) if same(key, name) => Some(value),
+            _ => member(members, name),
+        }
     }
 
     pub(crate) fn whole(self) -> Result<Value, ToolError> {
@@ -155,6 +180,7 @@ impl Returned {
         Self::from_json(serde_json::to_string(value))
     }
 
+    #[inline]
     fn from_json(json: serde_json::Result<String>) -> Answer {
         json.map(|json| Self(Body::from_json(json)))
             .map_err(ToolError::unknown)

@@ -8,6 +8,8 @@ use std::task::Poll;
 
 use crate::ToolError;
 
+pub(crate) type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+
 /// Whichever ends first; `first` if both have.
 pub(crate) async fn race<T>(first: impl Future<Output = T>, second: impl Future<Output = T>) -> T {
     let (mut first, mut second) = (pin!(first), pin!(second));
@@ -62,15 +64,15 @@ fn panic_error(panic: &(dyn Any + Send)) -> ToolError {
 }
 
 /// As [`caught`], for a future, from its making to its dropping.
-pub(crate) struct Caught<'a, T>(
-    Result<Pin<Box<dyn Future<Output = T> + Send + 'a>>, Option<ToolError>>,
-);
+pub(crate) struct Caught<'a, T>(Result<Boxed<'a, T>, Option<ToolError>>);
 
 impl<'a, T> Caught<'a, T> {
-    pub(crate) fn new(
-        start: impl FnOnce() -> Pin<Box<dyn Future<Output = T> + Send + 'a>>,
-    ) -> Self {
+    pub(crate) fn new(start: impl FnOnce() -> Boxed<'a, T>) -> Self {
         Self(caught(start).map_err(Some))
+    }
+
+    pub(crate) fn of(future: Boxed<'a, T>) -> Self {
+        Self(Ok(future))
     }
 }
 

@@ -35,6 +35,7 @@
 //! # Ok::<(), tool_runtime::BuildError>(())
 //! ```
 
+mod application;
 mod call;
 mod check;
 mod context;

@@ -95,7 +95,7 @@ impl Check {
     ) {
         let mut judge = self.judge(size);
         if settings.repair {
-            readings::unwrap_arguments(self, value, settings, report);
+            readings::unwrap_arguments(self, value, settings.max_depth, report);
         }
         if report.is_clean() && !judge.is_valid(ROOT, value) && !judge.is_spent() {
             Mender::new(&mut judge, settings, report).mend(ROOT, value, Trail::Root);

@@ -4,7 +4,7 @@ use super::fault::{is_blank, is_chosen};
 use super::mend::Mender;
 use super::names::fold;
 use super::node::{Id, Node, Others, Types};
-use super::{Check, ROOT, RepairKind, Report, Settings, link};
+use super::{Check, ROOT, RepairKind, Report, link};
 use crate::json::{Json, Number, Trail, parse};
 
 impl<'a> Mender<'_, 'a> {
@@ -116,7 +116,7 @@ fn decode(text: &str, depth: usize) -> Option<Json<'static>> {
 pub(super) fn unwrap_arguments(
     check: &Check,
     value: &mut Json<'_>,
-    settings: Settings,
+    max_depth: usize,
     report: &mut Report,
 ) {
     let Json::Object(members) = value else { return };
@@ -132,9 +132,7 @@ pub(super) fn unwrap_arguments(
     {
         return;
     }
-    let decoded = inner
-        .as_str()
-        .and_then(|text| decode(text, settings.max_depth));
+    let decoded = inner.as_str().and_then(|text| decode(text, max_depth));
     if !matches!(decoded.as_ref().unwrap_or(inner), Json::Object(_)) {
         return;
     }

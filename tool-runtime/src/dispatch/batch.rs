@@ -11,6 +11,7 @@ pub(crate) async fn call_all<C: Sync>(
 ) -> Vec<Outcome> {
     let writes = |call: &Call| {
         registry
+            .view
             .entry(call.tool())
             .is_some_and(|entry| !entry.read_only)
     };
@@ -24,7 +25,7 @@ pub(crate) async fn call_all<C: Sync>(
             while let Some(call) = calls.next_if(|call| !writes(call)) {
                 reads.push(registry.call_one(context, call));
             }
-            outcomes.extend(join(reads, registry.shared.options.max_concurrency).await);
+            outcomes.extend(join(reads, registry.view.shared.options.max_concurrency).await);
         } else if let Some(earlier) = &unsettled {
             outcomes.push(super::refuse(&call, held_back(call.tool(), earlier)));
         } else {

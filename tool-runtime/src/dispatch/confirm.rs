@@ -5,10 +5,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::application::Application;
 use crate::call::Host;
 use crate::error::Stage;
+use crate::future::Boxed;
 use crate::guard::{Ledger, Stored, now_ms, random_token};
 use crate::json::Json;
+use crate::registry::View;
 use crate::result::{to_canonical_text, to_text};
 use crate::text::{append, tame};
 use crate::{Call, CheckedCall, Decision, ErrorKind, Pending, ToolError};
@@ -83,15 +86,19 @@ pub(super) fn required(tool: &str) -> ToolError {
 }
 
 /// The call that `token` holds. The token is not used up.
-pub(super) async fn recall(ledger: &Ledger<'_>, token: &str) -> Result<Call, ToolError> {
-    let held: Held = ledger
-        .get(&ledger.key(KIND, &[token]))
-        .await?
-        .ok_or_else(no_such_token)?
-        .record;
-    let mut call = Call::new(held.tool, held.arguments);
-    call.host.id = held.call_id.map(Into::into);
-    Ok(call)
+pub(super) fn recall<'a>(
+    view: &'a View,
+    application: &'a dyn Application,
+    token: &'a str,
+) -> Boxed<'a, Result<Call, ToolError>> {
+    Box::pin(async move {
+        let ledger = Ledger::open(&*view.shared.options.store, application)?;
+        let stored = ledger.get(&ledger.key(KIND, &[token])).await?;
+        let held: Held = stored.ok_or_else(no_such_token)?.record;
+        let mut call = Call::new(held.tool, held.arguments);
+        call.host.id = held.call_id.map(Into::into);
+        Ok(call)
+    })
 }
 
 /// Uses up `token`, if it holds exactly this call. Of several at once, one succeeds.

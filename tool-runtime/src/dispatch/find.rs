@@ -1,14 +1,13 @@
 //! Finds the tool. A near name is suggested, never run: `unlock_door` is near `lock_door`.
 
 use crate::error::Stage;
-use crate::registry::Entry;
+use crate::registry::{Entry, View};
 use crate::text::{list, nearest, quote};
-use crate::{Declaration, ErrorKind, Registry, ToolError};
+use crate::{Declaration, ErrorKind, ToolError};
 
-pub(super) fn find<'r, C>(registry: &'r Registry<C>, name: &str) -> Result<&'r Entry, ToolError> {
-    registry
-        .entry(name)
-        .ok_or_else(|| unknown_tool(name, registry.declarations()))
+pub(super) fn find<'v>(view: &'v View, name: &str) -> Result<&'v Entry, ToolError> {
+    view.entry(name)
+        .ok_or_else(|| unknown_tool(name, &view.declarations))
 }
 
 #[cold]

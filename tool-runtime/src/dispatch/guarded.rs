@@ -3,6 +3,8 @@
 use super::replay::{self, Attempt, Turn};
 use super::{Journey, confirm, deserialize, hooks, run};
 use crate::call::Body;
+use crate::future::Boxed;
+use crate::guard::Ledger;
 use crate::{CheckedCall, Outcome, Pending, ToolError};
 
 enum Passage {
@@ -11,22 +13,21 @@ enum Passage {
     Held(Pending),
 }
 
-impl<C: Sync> Journey<'_, C> {
+impl Journey<'_> {
     pub(super) fn is_guarded(&self) -> bool {
         self.entry.confirm
             || self.host.decision.is_some()
             || replay::applies(self.entry, self.host.key.as_deref())
-            || !self.registry.shared.guards.hooks.is_empty()
+            || self.view.shared.options.hooks > 0
     }
 
-    pub(super) async fn guarded(&self) -> Outcome {
-        let Self {
-            registry,
-            context,
-            entry,
-            host,
-            ..
-        } = *self;
+    /// Boxed, so that the calls that need no guard do not carry its state, nor users' crates compile it.
+    pub(super) fn guarded(&self) -> Boxed<'_, Outcome> {
+        Box::pin(self.between_hooks())
+    }
+
+    async fn between_hooks(&self) -> Outcome {
+        let (entry, host) = (self.entry, self.host);
         let name = entry.declaration.name();
         let arguments = match deserialize::to_value(entry, self.arguments) {
             Ok(arguments) => arguments,
@@ -53,42 +54,31 @@ impl<C: Sync> Journey<'_, C> {
             }
             Err(error) => ending(Err(error)),
         };
-        hooks::after(registry, entry, context, &call, &mut outcome).await;
+        hooks::after(self, &call, &mut outcome).await;
         outcome
     }
 
     async fn through_guards(&self, call: &mut CheckedCall) -> Result<Passage, ToolError> {
-        let Self {
-            registry,
-            context,
-            entry,
-            arguments,
-            host,
-        } = *self;
-        let guards = &registry.shared.guards;
+        let (entry, arguments, host) = (self.entry, self.arguments, self.host);
+        let options = &self.view.shared.options;
+        let open_ledger = || Ledger::open(&*options.store, self.application);
         run::unless_cancelled(entry, host)?;
         let mut key = host.key.as_deref().map(str::to_owned);
         if let Some((token, decision)) = host.decision.as_deref() {
-            key = confirm::redeem(
-                &guards.ledger(context)?,
-                token,
-                decision,
-                call.tool(),
-                arguments,
-            )
-            .await?
-            .key;
+            key = confirm::redeem(&open_ledger()?, token, decision, call.tool(), arguments)
+                .await?
+                .key;
             call.approved = true;
         }
 
-        let reasons = hooks::before(registry, entry, context, call).await?;
+        let reasons = hooks::before(self, call).await?;
         let must_ask = !call.approved && (entry.confirm || !reasons.is_empty());
         let runs_once = replay::applies(entry, key.as_deref());
         if !must_ask && !runs_once {
             return self.run(entry.idempotent).await.map(Passage::Ran);
         }
 
-        let ledger = guards.ledger(context)?;
+        let ledger = open_ledger()?;
         let attempt = Attempt::new(&ledger, entry, arguments, key.as_deref());
         if runs_once && let Some(body) = attempt.earlier().await? {
             return Ok(Passage::Replayed(body));
@@ -100,7 +90,7 @@ impl<C: Sync> Journey<'_, C> {
                 arguments,
                 host,
                 &reasons,
-                guards.confirmation_ttl,
+                options.confirmation_ttl,
             )
             .await
             .map(Passage::Held);

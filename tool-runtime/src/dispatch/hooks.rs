@@ -1,21 +1,25 @@
 //! Gives the application's hooks their say, before and after.
 
-use super::map_error::{cause, map_error};
+use super::Journey;
+use super::map_error::map_error;
 use crate::error::Stage;
 use crate::future::Caught;
-use crate::registry::Entry;
-use crate::{CheckedCall, Outcome, Registry, ToolError, Verdict};
+use crate::{CheckedCall, Outcome, ToolError, Verdict};
 
 /// The reasons for asking a person, if no hook refuses.
-pub(super) async fn before<C: Sync>(
-    registry: &Registry<C>,
-    entry: &Entry,
-    context: &C,
+pub(super) async fn before(
+    journey: &Journey<'_>,
     call: &CheckedCall,
 ) -> Result<Vec<String>, ToolError> {
+    let Journey {
+        view,
+        application,
+        entry,
+        ..
+    } = *journey;
     let mut reasons = Vec::new();
-    for hook in &registry.shared.guards.hooks {
-        let refusal = match Caught::new(|| hook.before(context, call)).await {
+    for hook in 0..view.shared.options.hooks {
+        let refusal = match Caught::new(|| application.before(hook, call)).await {
             Ok(Verdict::Allow) => continue,
             Ok(Verdict::Ask(reason)) => {
                 reasons.push(reason);
@@ -27,29 +31,29 @@ pub(super) async fn before<C: Sync>(
                 format!("{} was not run: a check on it failed.", call.tool()),
             ),
         };
-        return Err(map_error(registry, entry, refusal, Stage::NotRun));
+        return Err(map_error(view, entry, refusal, Stage::NotRun));
     }
     Ok(reasons)
 }
 
-pub(super) async fn after<C: Sync>(
-    registry: &Registry<C>,
-    entry: &Entry,
-    context: &C,
-    call: &CheckedCall,
-    outcome: &mut Outcome,
-) {
-    let hooks = &registry.shared.guards.hooks;
+pub(super) async fn after(journey: &Journey<'_>, call: &CheckedCall, outcome: &mut Outcome) {
+    let Journey {
+        view,
+        application,
+        entry,
+        ..
+    } = *journey;
+    let hooks = view.shared.options.hooks;
     let stage = outcome.error().map_or(
         Stage::Ran {
             safe_to_repeat: entry.declaration.is_idempotent(),
         },
         |error| error.0.stage,
     );
-    for hook in hooks {
+    for hook in 0..hooks {
         let ended = if outcome.is_error() { "failed" } else { "ran" };
         let lent = &mut *outcome;
-        if let Err(panic) = Caught::new(move || hook.after(context, call, lent)).await {
+        if let Err(panic) = Caught::new(move || application.after(hook, call, lent)).await {
             // The hook may have been about to redact something.
             let message = format!(
                 "{} {ended}, but its answer is withheld: a check on it failed.",
@@ -59,17 +63,14 @@ pub(super) async fn after<C: Sync>(
         }
     }
     // A hook's own error may point to a tool, as a function's may.
-    if let Some(error) = outcome
-        .error()
-        .filter(|error| !error.0.mapped && !hooks.is_empty())
-    {
-        outcome.ended = Err(map_error(registry, entry, error.clone(), stage));
+    if let Some(error) = outcome.error().filter(|error| !error.0.mapped && hooks > 0) {
+        outcome.ended = Err(map_error(view, entry, error.clone(), stage));
         outcome.rewrite(Vec::new());
     }
 }
 
 fn hook_panicked(panic: &ToolError, message: String) -> ToolError {
-    let cause = cause(panic).unwrap_or_default();
+    let cause = panic.cause_text().unwrap_or_default();
     tracing::error!(cause, "a hook panicked");
     ToolError::forbidden(message).with_source(cause)
 }

@@ -19,16 +19,17 @@ use std::future::poll_fn;
 use std::pin::pin;
 
 use serde_json::Value;
+use tracing::Span;
 
 pub(crate) use batch::call_all;
-pub(crate) use map_error::cause;
 pub(crate) use shape::Shape;
 
+use crate::application::{Application, InContext};
 use crate::call::{Body, Host};
 use crate::check::{Report, Settings};
 use crate::error::Stage;
 use crate::json::Json;
-use crate::registry::{Entry, Options};
+use crate::registry::{Entry, Options, View};
 use crate::{Arguments, Call, Decision, Outcome, Registry, ToolError};
 
 pub(crate) async fn call<C: Sync>(
@@ -40,32 +41,24 @@ pub(crate) async fn call<C: Sync>(
 ) -> Outcome {
     let span = trace::span(name, host.id.as_deref());
     let (mut value, mut report) = (Json::Null, Report::default());
-    let admitted = span.in_scope(|| {
-        let entry = find::find(registry, name)?;
-        if checked(
-            entry,
-            &registry.shared.options,
-            &arguments,
-            &mut value,
-            &mut report,
-        ) {
-            Ok(entry)
-        } else {
-            Err(std::mem::take(&mut report).into_error(name))
-        }
-    });
-    let outcome = match admitted {
+    let (view, application) = (
+        &*registry.view,
+        InContext {
+            code: &registry.code,
+            context,
+        },
+    );
+    let outcome = match admit(view, name, &arguments, &mut value, &mut report, &span) {
         Ok(entry) => {
             let journey = Journey {
-                registry,
-                context,
+                view,
+                application: &application,
                 entry,
                 arguments: &value,
                 host,
             };
-            // Boxed, so that the calls that need no guard do not carry its state.
             let mut outcome = if journey.is_guarded() {
-                let mut guarded = Box::pin(journey.guarded());
+                let mut guarded = journey.guarded();
                 poll_fn(|task| span.in_scope(|| guarded.as_mut().poll(task))).await
             } else {
                 let mut run = pin!(journey.run(entry.idempotent));
@@ -90,7 +83,11 @@ pub(crate) async fn resume<C: Sync>(
     token: &str,
     decision: Decision,
 ) -> Outcome {
-    match async { confirm::recall(&registry.shared.guards.ledger(context)?, token).await }.await {
+    let application = InContext {
+        code: &registry.code,
+        context,
+    };
+    match confirm::recall(&registry.view, &application, token).await {
         Ok(call) => {
             registry
                 .call_one(context, call.with_decision(token, decision))
@@ -108,29 +105,20 @@ fn refuse(call: &Call, error: ToolError) -> Outcome {
 }
 
 /// A call that has passed the check.
-struct Journey<'j, C> {
-    registry: &'j Registry<C>,
-    context: &'j C,
+struct Journey<'j> {
+    view: &'j View,
+    application: &'j dyn Application,
     entry: &'j Entry,
     arguments: &'j Json<'j>,
     host: &'j Host,
 }
 
-impl<C: Sync> Journey<'_, C> {
+impl Journey<'_> {
     /// The handler deserializes each parameter just before it enters the function.
     async fn run(&self, safe_to_repeat: bool) -> Result<Body, ToolError> {
-        let (entry, handlers) = (self.entry, &self.registry.shared.handlers);
-        run::unless_cancelled(entry, self.host)?;
-        let call = run::info(entry, self.host);
-        match run::start(
-            entry,
-            &handlers[entry.index],
-            self.context,
-            self.arguments,
-            &call,
-        )
-        .await
-        {
+        run::unless_cancelled(self.entry, self.host)?;
+        let call = run::info(self.entry, self.host);
+        match run::start(self.entry, self.application, self.arguments, &call).await {
             Ok(returned) => Ok(returned.0),
             Err(error) => Err(self.failure(error, safe_to_repeat)),
         }
@@ -141,12 +129,25 @@ impl<C: Sync> Journey<'_, C> {
         if error.0.stage == Stage::Unreadable {
             return deserialize::refusal(self.entry, self.arguments).into_error(&self.entry.name);
         }
-        map_error::map_error(
-            self.registry,
-            self.entry,
-            error,
-            Stage::Ran { safe_to_repeat },
-        )
+        map_error::map_error(self.view, self.entry, error, Stage::Ran { safe_to_repeat })
+    }
+}
+
+/// Finds the tool, and puts its checked arguments in `value`.
+fn admit<'a>(
+    view: &'a View,
+    name: &str,
+    arguments: &'a Arguments<'_>,
+    value: &mut Json<'a>,
+    report: &mut Report,
+    span: &Span,
+) -> Result<&'a Entry, ToolError> {
+    let _entered = span.enter();
+    let entry = find::find(view, name)?;
+    if checked(entry, &view.shared.options, arguments, value, report) {
+        Ok(entry)
+    } else {
+        Err(std::mem::take(report).into_error(name))
     }
 }
 
@@ -183,17 +184,13 @@ fn verified(entry: &Entry, options: &Options, arguments: &Arguments<'_>) -> Resu
     deserialize::to_value(entry, &value)
 }
 
-pub(crate) fn check<C>(
-    registry: &Registry<C>,
+pub(crate) fn check(
+    view: &View,
     name: &str,
     arguments: &Arguments<'_>,
 ) -> Result<Value, ToolError> {
-    verified(
-        find::find(registry, name)?,
-        &registry.shared.options,
-        arguments,
-    )
-    .map_err(|report| report.into_error(name))
+    verified(find::find(view, name)?, &view.shared.options, arguments)
+        .map_err(|report| report.into_error(name))
 }
 
 /// Why a call that the programmer wrote would be refused.

@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 
 use futures_timer::Delay;
 
+use crate::application::Application;
 use crate::call::{Host, thrown};
 use crate::error::Stage;
 use crate::future::{Caught, caught, race};
 use crate::json::Json;
 use crate::registry::Entry;
-use crate::tool::handler::{Answer, Handler, Input, Job, Kind};
+use crate::tool::handler::{Answer, Input, Job, Started};
 use crate::{CallInfo, Cancel, ErrorKind, ToolError};
 
 #[inline]
@@ -40,11 +41,9 @@ pub(super) enum Run<'a> {
     Going(Caught<'a, Answer>, Unfinished<'a>),
 }
 
-#[inline]
-pub(super) fn start<'a, C: Sync>(
+pub(super) fn start<'a>(
     entry: &'a Entry,
-    handler: &'a Handler<C>,
-    context: &'a C,
+    application: &'a dyn Application,
     arguments: &'a Json<'a>,
     call: &'a CallInfo,
 ) -> Run<'a> {
@@ -53,20 +52,17 @@ pub(super) fn start<'a, C: Sync>(
         slots: &entry.slots,
         call,
     };
-    let work = match &handler.0 {
-        Kind::Sync(function) => {
-            return Run::Ended(Some(caught(|| function(context, input)).flatten()));
-        }
-        Kind::Async(function) => Caught::new(|| function.call(context, input)),
-        Kind::Blocking(prepare) => {
-            Caught::new(|| Box::pin(on_thread(entry, prepare(context), input)))
-        }
+    let work = match caught(|| application.start(entry.index, input)) {
+        Ok(Started::Running(work)) => Caught::of(work),
+        Ok(Started::Ready(job)) => Caught::of(Box::pin(on_thread(entry, job, input))),
+        Ok(Started::Ended(answer)) => return Run::Ended(Some(answer)),
+        Err(panic) => return Run::Ended(Some(Err(panic))),
     };
     if call.deadline().is_none() && call.host.cancel.is_none() {
         Run::Going(work, Unfinished(Some(call)))
     } else {
         Run::Going(
-            Caught::new(|| Box::pin(interruptible(entry, call, work))),
+            Caught::of(Box::pin(interruptible(entry, call, work))),
             Unfinished(Some(call)),
         )
     }
@@ -75,7 +71,6 @@ pub(super) fn start<'a, C: Sync>(
 impl Future for Run<'_> {
     type Output = Answer;
 
-    #[inline]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Answer> {
         match self.get_mut() {
             Self::Ended(answer) => answer.take().map_or(Poll::Pending, Poll::Ready),

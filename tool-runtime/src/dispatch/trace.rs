@@ -4,11 +4,9 @@
 use tracing::Span;
 use tracing::field::Empty;
 
-use super::map_error::cause;
 use crate::text::tame;
 use crate::{ErrorKind, Outcome};
 
-#[inline]
 pub(super) fn span(name: &str, id: Option<&str>) -> Span {
     tracing::info_span!(
         "execute_tool",
@@ -37,8 +35,8 @@ fn record_trouble(span: &Span, outcome: &Outcome) {
     span.record("error.type", error.code())
         .record("otel.status_code", "ERROR");
     if matches!(error.kind(), ErrorKind::Unknown | ErrorKind::DatabaseError) {
-        tracing::error!(parent: span, tool = outcome.tool(), cause = cause(error), "the tool failed");
+        tracing::error!(parent: span, tool = outcome.tool(), cause = error.cause_text(), "the tool failed");
     } else if std::error::Error::source(error).is_some() {
-        tracing::debug!(parent: span, cause = cause(error), "the tool gave an error");
+        tracing::debug!(parent: span, cause = error.cause_text(), "the tool gave an error");
     }
 }

@@ -267,6 +267,13 @@ impl ToolError {
         &self.0.problems
     }
 
+    /// The hidden cause and its own causes, on one line.
+    pub(crate) fn cause_text(&self) -> Option<String> {
+        let mut causes: Vec<_> = chain(self.source()?).map(ToString::to_string).collect();
+        causes.dedup();
+        Some(causes.join(": "))
+    }
+
     /// Whether the function was entered and may have done some of its work.
     pub(crate) fn leaves_doubt(&self) -> bool {
         self.0.kind.leaves_doubt() && matches!(self.0.stage, Stage::Ran { .. })

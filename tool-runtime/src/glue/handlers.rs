@@ -14,7 +14,7 @@ type AsyncMethod<S, C> = for<'a> fn(&'a S, &'a C, Input<'a>) -> Running<'a>;
 
 /// The tool of a sync function.
 pub fn sync<C: Send + Sync + 'static>(spec: Spec, run: Function<C>) -> Tool<C> {
-    Tool::from_spec(spec, Handler::sync(Box::new(run)))
+    Tool::from_spec(spec, Handler::Sync(Box::new(run)))
 }
 
 /// The tool of a `blocking` function.
@@ -24,7 +24,7 @@ pub fn blocking<C: Clone + Send + Sync + 'static>(spec: Spec, run: Function<C>) 
 
 /// The tool of an async function.
 pub fn asynchronous<C: Send + Sync + 'static>(spec: Spec, run: AsyncFunction<C>) -> Tool<C> {
-    Tool::from_spec(spec, Handler::asynchronous(Box::new(Free(run))))
+    Tool::from_spec(spec, Handler::Async(Box::new(Free(run))))
 }
 
 struct Free<C>(AsyncFunction<C>);
@@ -46,7 +46,7 @@ impl<S: Send + Sync, C> AsyncHandler<C> for Bound<S, C> {
 /// The value of a `#[toolset]`, and the tools made of its methods so far.
 pub struct Toolset<S, C> {
     owner: Arc<S>,
-    tools: Vec<Tool<C>>,
+    tools: Tools<C>,
 }
 
 impl<S: Send + Sync + 'static, C: Send + Sync + 'static> Toolset<S, C> {
@@ -54,13 +54,13 @@ impl<S: Send + Sync + 'static, C: Send + Sync + 'static> Toolset<S, C> {
     pub fn new(owner: S) -> Self {
         Self {
             owner: Arc::new(owner),
-            tools: Vec::new(),
+            tools: Tools::default(),
         }
     }
 
     /// Adds a sync method.
     pub fn sync(&mut self, spec: Spec, run: Method<S, C>) {
-        self.add(spec, Handler::sync(Box::new(self.bind(run))));
+        self.add(spec, Handler::Sync(Box::new(self.bind(run))));
     }
 
     /// Adds a `blocking` method.
@@ -74,12 +74,12 @@ impl<S: Send + Sync + 'static, C: Send + Sync + 'static> Toolset<S, C> {
     /// Adds an async method.
     pub fn asynchronous(&mut self, spec: Spec, run: AsyncMethod<S, C>) {
         let bound = Bound(Arc::clone(&self.owner), run);
-        self.add(spec, Handler::asynchronous(Box::new(bound)));
+        self.add(spec, Handler::Async(Box::new(bound)));
     }
 
     /// The tools, in source order.
     pub fn finish(self) -> Tools<C> {
-        self.tools.into_iter().collect()
+        self.tools
     }
 
     fn bind(&self, run: Method<S, C>) -> impl Fn(&C, Input<'_>) -> Answer + use<S, C> {

@@ -63,5 +63,9 @@ where
 
 /// Makes each tool.
 pub fn collect<C: Send + Sync + 'static>(tools: &[fn() -> Tool<C>]) -> Tools<C> {
-    tools.iter().map(|make| make()).collect()
+    let mut all = Tools::default();
+    for make in tools {
+        all.push(make());
+    }
+    all
 }

@@ -1,8 +1,8 @@
-use std::pin::Pin;
 use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::future::Boxed;
 use crate::{Declaration, Outcome, ToolError};
 
 /// The application's say in every call whose arguments passed the check.
@@ -104,8 +104,6 @@ impl CheckedCall {
         self.approved
     }
 }
-
-type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
 pub(crate) trait DynHook<C>: Send + Sync {
     fn before<'a>(&'a self, context: &'a C, call: &'a CheckedCall) -> Boxed<'a, Verdict>;

@@ -7,16 +7,17 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::ToolError;
+use crate::application::Application;
 use crate::error::Stage;
-use crate::future::Caught;
+use crate::future::{Caught, caught};
 use crate::store::{Store, StoreError, StoreFuture};
 
 /// The format of the records that this release writes. Later releases must go on reading it.
 const VERSION: u32 = 1;
 
 pub(crate) struct Ledger<'l> {
-    pub(super) store: &'l dyn Store,
-    pub(super) scope: String,
+    store: &'l dyn Store,
+    scope: String,
 }
 
 /// A record, and the bytes that a swap must expect.
@@ -31,7 +32,23 @@ struct Versioned<T> {
     record: T,
 }
 
-impl Ledger<'_> {
+impl<'l> Ledger<'l> {
+    /// The caller's own part of the store. Without a scope there is none: one user could get another's records.
+    pub(crate) fn open(
+        store: &'l dyn Store,
+        application: &dyn Application,
+    ) -> Result<Self, ToolError> {
+        let cause = match caught(|| application.scope()) {
+            Ok(Some(scope)) => return Ok(Self { store, scope }),
+            Ok(None) => "the registry has neither `.scope(..)` nor `.single_user()`".into(),
+            Err(panic) => panic.cause_text().unwrap_or_default(),
+        };
+        let message = "This call needs a safeguard that is not set up here, so it was not run.";
+        Err(ToolError::forbidden(message)
+            .with_source(cause)
+            .at(Stage::NotRun))
+    }
+
     /// Hashed, so that the store holds no token, and no scope can spell another's key.
     pub(crate) fn key(&self, kind: &str, parts: &[&str]) -> String {
         format!(

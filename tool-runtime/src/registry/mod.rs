@@ -1,22 +1,20 @@
 //! The built, immutable set of tools.
 
+mod build;
 mod builder;
 mod names;
+mod view;
 
-use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde_json::Value;
 
 pub use builder::RegistryBuilder;
+pub(crate) use view::{Entry, Options, View};
 
+use crate::application::Code;
 use crate::call::Host;
-use crate::check::Check;
-use crate::dispatch::Shape;
-use crate::guard::Guards;
-use crate::tool::handler::{Handler, Slot};
 use crate::{
     Arguments, BuildError, Call, Decision, Declaration, Outcome, ToolError, Tools, dispatch,
 };
@@ -26,50 +24,8 @@ use names::Names;
 ///
 /// A registry is immutable and cheap to clone. Its futures are `Send` and run under any executor.
 pub struct Registry<C = ()> {
-    pub(crate) shared: Arc<Shared<C>>,
-    view: Arc<View>,
-}
-
-/// What a registry and all its views have in common.
-pub(crate) struct Shared<C> {
-    pub(crate) entries: Vec<Entry>,
-    /// One for each entry. They are apart so that most of dispatch need not be generic.
-    pub(crate) handlers: Vec<Handler<C>>,
-    pub(crate) names: Names,
-    pub(crate) options: Options,
-    pub(crate) guards: Guards<C>,
-}
-
-pub(crate) struct Entry {
-    pub(crate) index: usize,
-    pub(crate) name: Cow<'static, str>,
-    pub(crate) declaration: Declaration,
-    pub(crate) check: Check,
-    pub(crate) slots: Arc<[Slot]>,
-    pub(crate) timeout: Option<Duration>,
-    pub(crate) shape: Shape,
-    // Read once from the declaration, since every call asks.
-    pub(crate) read_only: bool,
-    pub(crate) idempotent: bool,
-    pub(crate) confirm: bool,
-    pub(crate) once: Option<Duration>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Options {
-    pub(crate) repair: bool,
-    pub(crate) reveal_errors: bool,
-    pub(crate) max_argument_bytes: usize,
-    pub(crate) max_depth: usize,
-    pub(crate) max_concurrency: usize,
-    pub(crate) max_output: usize,
-    pub(crate) timeout: Option<Duration>,
-}
-
-struct View {
-    /// One for each entry.
-    visible: Vec<bool>,
-    declarations: Vec<Declaration>,
+    pub(crate) view: Arc<View>,
+    pub(crate) code: Arc<Code<C>>,
 }
 
 impl<C> Registry<C> {
@@ -93,17 +49,16 @@ impl<C> Registry<C> {
 
     /// The declaration of one tool in view.
     pub fn declaration(&self, name: &str) -> Option<&Declaration> {
-        self.entry(name).map(|entry| &entry.declaration)
+        self.view.entry(name).map(|entry| &entry.declaration)
     }
 
     /// A narrower registry. A tool outside it cannot be called through it, and is never suggested.
     #[must_use]
     pub fn view(&self, mut keep: impl FnMut(&Declaration) -> bool) -> Self {
-        let entries = self.shared.entries.iter();
-        let visible = entries
-            .map(|entry| self.view.visible[entry.index] && keep(&entry.declaration))
-            .collect();
-        Self::showing(Arc::clone(&self.shared), visible)
+        Self {
+            view: self.view.narrowed(&mut keep),
+            code: Arc::clone(&self.code),
+        }
     }
 
     /// A view of the tools that change nothing.
@@ -118,26 +73,6 @@ impl<C> Registry<C> {
         self.view(|declaration| declaration.tags().any(|own| own == tag))
     }
 
-    fn showing(shared: Arc<Shared<C>>, visible: Vec<bool>) -> Self {
-        let shown = shared.entries.iter().filter(|entry| visible[entry.index]);
-        let declarations = shown.map(|entry| entry.declaration.clone()).collect();
-        Self {
-            shared,
-            view: Arc::new(View {
-                visible,
-                declarations,
-            }),
-        }
-    }
-
-    pub(crate) fn entry(&self, name: &str) -> Option<&Entry> {
-        self.visible(self.shared.names.registered(name)?)
-    }
-
-    pub(crate) fn visible(&self, index: usize) -> Option<&Entry> {
-        self.view.visible[index].then(|| &self.shared.entries[index])
-    }
-
     /// The arguments that the tool would run with: repaired, and with their defaults. Runs nothing.
     ///
     /// # Errors
@@ -147,7 +82,7 @@ impl<C> Registry<C> {
         name: &str,
         arguments: impl Into<Arguments<'a>>,
     ) -> Result<Value, ToolError> {
-        dispatch::check(self, name, &arguments.into())
+        dispatch::check(&self.view, name, &arguments.into())
     }
 }
 
@@ -198,7 +133,7 @@ impl<C: Sync> Registry<C> {
 impl<C> Clone for Registry<C> {
     fn clone(&self) -> Self {
         Self {
-            shared: Arc::clone(&self.shared),
+            code: Arc::clone(&self.code),
             view: Arc::clone(&self.view),
         }
     }

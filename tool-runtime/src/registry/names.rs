@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::BuildError;
-use crate::tool::{Origin, Tool};
+use crate::tool::{Origin, Plan};
 
 const MAX_LENGTH: usize = 64;
 
@@ -24,7 +24,7 @@ struct Place {
 }
 
 impl Names {
-    pub(super) fn add<C>(&mut self, tool: &Tool<C>, set: usize) -> Result<(), BuildError> {
+    pub(super) fn add(&mut self, tool: &Plan, set: usize) -> Result<(), BuildError> {
         let (name, index) = (tool.name(), self.places.len());
         let well_formed = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
             && name

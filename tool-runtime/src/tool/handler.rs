@@ -1,6 +1,5 @@
 //! The seam between generated code and dispatch: arguments in, an answer out, all types erased.
 
-use std::pin::Pin;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -10,6 +9,7 @@ use serde_json::Value;
 use crate::call::Body;
 use crate::declare::spec::Verify;
 use crate::error::Stage;
+use crate::future::Boxed;
 use crate::json::{Json, member, read, same};
 use crate::{CallInfo, ErrorKind, Output, ToolError};
 
@@ -17,7 +17,7 @@ use crate::{CallInfo, ErrorKind, Output, ToolError};
 pub(crate) type Answer = Result<Returned, ToolError>;
 
 /// An async function under way.
-pub(crate) type Running<'a> = Pin<Box<dyn Future<Output = Answer> + Send + 'a>>;
+pub(crate) type Running<'a> = Boxed<'a, Answer>;
 
 type SyncHandler<C> = dyn Fn(&C, Input<'_>) -> Answer + Send + Sync;
 
@@ -31,35 +31,40 @@ pub(crate) trait AsyncHandler<C>: Send + Sync {
 }
 
 /// A function, and how to run it.
-pub(crate) struct Handler<C>(pub(crate) Kind<C>);
-
-pub(crate) enum Kind<C> {
+pub(crate) enum Handler<C> {
+    /// Runs on the caller's thread.
     Sync(Box<SyncHandler<C>>),
     Blocking(Box<dyn Fn(&C) -> Job + Send + Sync>),
+    /// Runs as part of the caller's future.
     Async(Box<dyn AsyncHandler<C>>),
 }
 
-impl<C> Handler<C> {
-    /// Runs on the caller's thread.
-    pub(crate) fn sync(function: Box<SyncHandler<C>>) -> Self {
-        Self(Kind::Sync(function))
-    }
+pub(crate) enum Started<'a> {
+    Ended(Answer),
+    Running(Running<'a>),
+    /// Waits for a thread.
+    Ready(Job),
+}
 
+impl<C> Handler<C> {
     /// Runs on a thread of its own.
     pub(crate) fn blocking(function: Box<SyncHandler<C>>) -> Self
     where
         C: Clone + Send + 'static,
     {
         let function: Arc<SyncHandler<C>> = function.into();
-        Self(Kind::Blocking(Box::new(move |context| {
+        Self::Blocking(Box::new(move |context| {
             let (function, context) = (Arc::clone(&function), context.clone());
             Box::new(move |input| function(&context, input))
-        })))
+        }))
     }
 
-    /// Runs as part of the caller's future.
-    pub(crate) fn asynchronous(function: Box<dyn AsyncHandler<C>>) -> Self {
-        Self(Kind::Async(function))
+    pub(crate) fn start<'a>(&'a self, context: &'a C, input: Input<'a>) -> Started<'a> {
+        match self {
+            Self::Sync(function) => Started::Ended(function(context, input)),
+            Self::Blocking(prepare) => Started::Ready(prepare(context)),
+            Self::Async(function) => Started::Running(function.call(context, input)),
+        }
     }
 }
 

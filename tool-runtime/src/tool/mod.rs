@@ -1,6 +1,7 @@
 //! Tools before they are registered.
 
 pub(crate) mod handler;
+mod plan;
 mod set;
 
 use std::fmt;
@@ -8,6 +9,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+pub(crate) use plan::{Edits, Origin, Plan, Plans};
 pub use set::Tools;
 
 use crate::declare::spec::Spec;
@@ -16,42 +18,15 @@ use handler::{AsyncHandler, Handler, Input, Returned, Running};
 
 /// One tool that works with a context `C`. [`tools!`](crate::tools) makes them from functions.
 pub struct Tool<C = ()> {
-    pub(crate) origin: Origin,
-    pub(crate) handler: Handler<C>,
-    pub(crate) prefix: String,
-    pub(crate) edits: Edits,
-    pub(crate) timeout: Option<Duration>,
-}
-
-pub(crate) enum Origin {
-    Function(Box<Spec>),
-    Dynamic(Declaration),
-}
-
-pub(crate) type Edit = Box<dyn FnOnce(&mut Declaration) + Send + Sync>;
-
-/// Changes that wait for the build, when links have their final names.
-#[derive(Default)]
-pub(crate) struct Edits {
-    pub(crate) choices: Vec<(String, Vec<Value>)>,
-    pub(crate) closures: Vec<Edit>,
+    plan: Plan,
+    handler: Handler<C>,
 }
 
 impl<C> Tool<C> {
     pub(crate) fn from_spec(spec: Spec, handler: Handler<C>) -> Self {
         Self {
-            timeout: spec.timeout,
-            ..Self::new(Origin::Function(Box::new(spec)), handler)
-        }
-    }
-
-    fn new(origin: Origin, handler: Handler<C>) -> Self {
-        Self {
-            origin,
+            plan: Plan::of_function(spec, !matches!(handler, Handler::Sync(_))),
             handler,
-            prefix: String::new(),
-            edits: Edits::default(),
-            timeout: None,
         }
     }
 
@@ -73,35 +48,23 @@ impl<C> Tool<C> {
         F: Fn(C, Value) -> R + Send + Sync + 'static,
         R: Future<Output = Result<Value, ToolError>> + Send + 'static,
     {
-        Self::new(
-            Origin::Dynamic(declaration),
-            Handler::asynchronous(Box::new(Dynamic(handler))),
-        )
+        Self {
+            plan: Plan::new(Origin::Dynamic(declaration)),
+            handler: Handler::Async(Box::new(Dynamic(handler))),
+        }
     }
 
     /// Gives up on a call after this long, as `timeout` does in `#[tool]`.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.timeout = Some(timeout);
+        self.plan.timeout = Some(timeout);
         self
-    }
-
-    /// The name before any prefix.
-    pub(crate) fn declared_name(&self) -> &str {
-        match &self.origin {
-            Origin::Function(spec) => spec.name,
-            Origin::Dynamic(declaration) => declaration.name(),
-        }
-    }
-
-    pub(crate) fn name(&self) -> String {
-        format!("{}{}", self.prefix, self.declared_name())
     }
 }
 
 impl<C> fmt::Debug for Tool<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Tool").field(&self.name()).finish()
+        f.debug_tuple("Tool").field(&self.plan.name()).finish()
     }
 }
 

@@ -2,18 +2,18 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::Tool;
-use crate::text::nearest;
-use crate::{BuildError, Declaration};
+use super::handler::Handler;
+use super::{Plans, Tool};
+use crate::Declaration;
 
 /// A set of tools, on its way to a [`Registry`](crate::Registry).
 ///
 /// It comes from [`tools!`](crate::tools), from a toolset's `into_tools`, from one [`Tool`], or from
 /// an iterator of tools or of other sets.
 pub struct Tools<C = ()> {
-    pub(crate) tools: Vec<Tool<C>>,
-    /// Kept for `build`, so that the methods can be chained.
-    pub(crate) mistake: Option<BuildError>,
+    pub(crate) plans: Plans,
+    /// One for each plan.
+    pub(crate) handlers: Vec<Handler<C>>,
 }
 
 impl<C> Tools<C> {
@@ -21,7 +21,7 @@ impl<C> Tools<C> {
     /// `use_instead` follow.
     #[must_use]
     pub fn prefix(mut self, prefix: impl AsRef<str>) -> Self {
-        for tool in &mut self.tools {
+        for tool in &mut self.plans.plans {
             tool.prefix.insert_str(0, prefix.as_ref());
         }
         self
@@ -35,7 +35,7 @@ impl<C> Tools<C> {
         parameter: &str,
         values: impl IntoIterator<Item: Into<Value>>,
     ) -> Self {
-        if let Some(tool) = self.find(tool, "choices") {
+        if let Some(tool) = self.plans.find(tool, "choices") {
             tool.edits.choices.push((
                 parameter.to_owned(),
                 values.into_iter().map(Into::into).collect(),
@@ -51,63 +51,41 @@ impl<C> Tools<C> {
         tool: &str,
         edit: impl FnOnce(&mut Declaration) + Send + Sync + 'static,
     ) -> Self {
-        if let Some(tool) = self.find(tool, "edit") {
+        if let Some(tool) = self.plans.find(tool, "edit") {
             tool.edits.closures.push(Box::new(edit));
         }
         self
     }
 
-    /// Finds a tool by its name so far, or else by the name it was declared with.
-    fn find(&mut self, name: &str, method: &str) -> Option<&mut Tool<C>> {
-        let tools = || self.tools.iter().enumerate();
-        let mut found: Vec<_> = tools()
-            .filter(|(_, tool)| name.strip_prefix(&tool.prefix) == Some(tool.declared_name()))
-            .collect();
-        if found.is_empty() {
-            found = tools()
-                .filter(|(_, tool)| tool.declared_name() == name)
-                .collect();
-        }
-        let why = match found[..] {
-            [(index, _)] => return self.tools.get_mut(index),
-            [] => match nearest(name, self.tools.iter().map(Tool::declared_name)).first() {
-                Some(near) => format!("it is not in this set; did you mean `{near}`?"),
-                None => "it is not in this set".into(),
-            },
-            _ => "several tools have that name; give it with its prefix".into(),
-        };
-        self.mistake.get_or_insert(BuildError::new(
-            name,
-            format!("`{method}` names it, but {why}"),
-        ));
-        None
+    pub(crate) fn push(&mut self, tool: Tool<C>) {
+        self.plans.plans.push(tool.plan);
+        self.handlers.push(tool.handler);
     }
 }
 
 impl<C> Default for Tools<C> {
     fn default() -> Self {
         Self {
-            tools: Vec::new(),
-            mistake: None,
+            plans: Plans::default(),
+            handlers: Vec::new(),
         }
     }
 }
 
 impl<C> From<Tool<C>> for Tools<C> {
     fn from(tool: Tool<C>) -> Self {
-        Self {
-            tools: vec![tool],
-            mistake: None,
-        }
+        let mut tools = Self::default();
+        tools.push(tool);
+        tools
     }
 }
 
 impl<C, T: Into<Self>> Extend<T> for Tools<C> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, sets: I) {
         for set in sets {
-            let Self { tools, mistake } = set.into();
-            self.tools.extend(tools);
-            self.mistake = self.mistake.take().or(mistake);
+            let mut set = set.into();
+            self.plans.append(set.plans);
+            self.handlers.append(&mut set.handlers);
         }
     }
 }
@@ -122,6 +100,6 @@ impl<C, T: Into<Self>> FromIterator<T> for Tools<C> {
 
 impl<C> fmt::Debug for Tools<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(&self.tools).finish()
+        f.debug_tuple("Tools").field(&self.plans).finish()
     }
 }

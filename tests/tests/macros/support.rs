@@ -1,21 +1,5 @@
-use tool_runtime::{Registry, ToolError, Tools};
-
-/// Builds a registry, and compares each declaration with its snapshot.
-#[track_caller]
-pub(crate) fn reviewed<C: Send + Sync + 'static>(set: &str, tools: Tools<C>) -> Registry<C> {
-    let registry = Registry::new(tools).unwrap();
-    let mut settings = insta::Settings::clone_current();
-    settings.set_prepend_module_to_snapshot(false);
-    settings.set_snapshot_path(format!("snapshots/{set}"));
-    settings.set_omit_expression(true);
-    settings.bind(|| {
-        for declaration in registry.declarations() {
-            let json = serde_json::to_string_pretty(declaration).unwrap();
-            insta::assert_snapshot!(declaration.name(), json);
-        }
-    });
-    registry
-}
+use tool_runtime::{Registry, ToolError};
+pub(crate) use tool_tests::reviewed;
 
 pub(crate) fn names<C: Send + Sync + 'static>(registry: &Registry<C>) -> Vec<&str> {
     registry.declarations().iter().map(|it| it.name()).collect()

@@ -8,7 +8,7 @@ use futures_util::StreamExt;
 use serde_json::{Value, json};
 use shop::Session;
 use tool_providers::{Format, Wire};
-use tool_runtime::{Decision, Pending, Registry};
+use tool_runtime::{Decision, Pending, Registry, escape_hidden};
 
 #[derive(clap::Args)]
 #[command(after_help = "The key, if the endpoint needs one, is read from OPENAI_API_KEY.")]
@@ -62,7 +62,7 @@ pub(crate) async fn run(
         if !line.is_empty()
             && let Err(error) = chat.answer(&line).await
         {
-            eprintln!("Error: {}", printable(&format!("{error:#}")));
+            eprintln!("Error: {}", escape_hidden(&format!("{error:#}")));
         }
     }
     Ok(())
@@ -99,7 +99,7 @@ impl Chat<'_> {
                 }
                 eprintln!(
                     "{}",
-                    printable(&format!("[{}] {}", outcome.tool(), outcome.text()))
+                    escape_hidden(&format!("[{}] {}", outcome.tool(), outcome.text()))
                 );
             }
             self.messages.extend(self.wire.reply(&response, &outcomes)?);
@@ -126,16 +126,11 @@ impl Chat<'_> {
         let mut chunks = api.create_stream_byot::<_, Value>(request).await?;
         let (mut stream, mut spoke) = (self.wire.stream(), false);
         while let Some(chunk) = chunks.next().await.transpose()? {
-            stream.push(&chunk)?;
-            let delta = &chunk["choices"][0]["delta"];
-            for text in ["content", "refusal"]
-                .iter()
-                .filter_map(|key| delta[key].as_str())
-            {
-                spoke |= !text.trim().is_empty();
-                write!(io::stdout(), "{}", printable(text))?;
-                io::stdout().flush()?;
-            }
+            let text = stream.push(&chunk)?;
+            spoke |= !text.trim().is_empty();
+            // Escape sequences in a model's text could hide or redraw the approval prompt.
+            write!(io::stdout(), "{}", escape_hidden(&text))?;
+            io::stdout().flush()?;
         }
         if spoke {
             writeln!(io::stdout())?;
@@ -148,7 +143,7 @@ impl Chat<'_> {
 fn ask(pending: &Pending) -> Decision {
     let (reason, tool, arguments) = (pending.reason(), pending.tool(), pending.arguments());
     let prompt = format!("{reason}\n  {tool} {arguments}\nRun it? [y/N, or say why not] ");
-    let answer = read_line(&printable(&prompt))
+    let answer = read_line(&escape_hidden(&prompt))
         .ok()
         .flatten()
         .unwrap_or_default();
@@ -164,9 +159,4 @@ fn read_line(prompt: &str) -> io::Result<Option<String>> {
     eprint!("{prompt}");
     let line = io::stdin().lines().next().transpose()?;
     Ok(line.map(|line| line.trim().to_owned()))
-}
-
-/// Escape sequences in a model's text could hide or redraw the approval prompt.
-fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
 }

@@ -1,4 +1,6 @@
-//! The shop's tools, its story and its page.
+//! The shop's tools, and the four ways in which they are served.
 
 mod browser;
+mod chat;
+mod mcp;
 mod tools;

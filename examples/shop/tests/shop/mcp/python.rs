@@ -1,12 +1,12 @@
 use std::process::Command;
 
-use crate::harness::Shop;
+use super::harness::Shop;
 
 const HERE: &str = env!("CARGO_MANIFEST_DIR");
 const REVISIONS: [&str; 2] = ["2025-11-25", "2026-07-28"];
 
 fn python(shop: &Shop, script: &str, argument: &str, revision: &str) -> Result<String, String> {
-    let script = format!("{HERE}/tests/mcp/{script}");
+    let script = format!("{HERE}/tests/shop/mcp/{script}");
     shop.judge(Command::new("python3").args([&script, argument, revision]))
         .map(|(stdout, _)| stdout)
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tool_replay::Reply;
 
-use crate::harness::{call, calls, command, says, scripted, stream};
+use super::harness::{call, calls, command, says, scripted, stream};
 
 #[test]
 fn broken_arguments_go_back_to_the_model() {

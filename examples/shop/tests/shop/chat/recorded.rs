@@ -2,11 +2,11 @@
 
 use tool_replay::Server;
 
-use crate::harness::chat;
+use super::harness::chat;
 
 #[test]
 fn a_real_model_cancels_an_order_and_says_so() {
-    let server = Server::replay_or_record("tests/chat/recordings/cancel.json").unwrap();
+    let server = Server::replay_or_record("tests/shop/chat/recordings/cancel.json").unwrap();
     let request = "Cancel order ORD-1003.";
     let run = chat(
         server,

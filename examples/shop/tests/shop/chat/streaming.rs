@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{call, calls, says, scripted, stream};
+use super::harness::{call, calls, says, scripted, stream};
 
 #[test]
 fn interleaved_calls_and_split_characters_are_put_together() {

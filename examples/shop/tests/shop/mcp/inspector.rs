@@ -2,7 +2,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::harness::Shop;
+use super::harness::Shop;
 
 fn inspect(shop: &Shop, era: &str) -> Result<(String, String), String> {
     let arguments = [

@@ -1,6 +1,6 @@
 //! The prompt on the terminal.
 
-use crate::harness::{Run, calls, says, scripted};
+use super::harness::{Run, calls, says, scripted};
 
 /// The model refunds an order, and then looks for refunded ones.
 fn refund(typed: &str) -> Run {
@@ -47,5 +47,5 @@ fn anything_else_runs_nothing() {
 #[test]
 fn a_model_cannot_send_escape_sequences_to_the_terminal() {
     let run = scripted([says("a\u{1b}[8m\r\u{9b}b")], &["Hello."], "");
-    assert_eq!(run.stdout, "a[8mb\n");
+    assert_eq!(run.stdout, "a\\u001b[8m\\u000d\\u009bb\n");
 }

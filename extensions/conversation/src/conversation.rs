@@ -67,7 +67,16 @@ impl<C: Sync + 'static> Conversation<C> {
     }
 
     /// As [`Registry::call_all`], within the conversation's limits, and with `search_tools`.
-    pub async fn call_all(&mut self, context: &C, calls: Vec<Call>) -> Vec<Outcome> {
+    pub fn call_all<'a>(
+        &'a mut self,
+        context: &'a C,
+        calls: impl IntoIterator<Item = Call>,
+    ) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
+        // Collected first, so that the future is `Send` whatever the iterator.
+        self.answer(context, calls.into_iter().collect())
+    }
+
+    async fn answer(&mut self, context: &C, calls: Vec<Call>) -> Vec<Outcome> {
         let mut answered = Vec::with_capacity(calls.len());
         let mut for_registry = Vec::new();
         for call in &calls {

@@ -16,8 +16,16 @@ pub enum Error {
     },
     /// The standard streams or the listener failed.
     #[error("the MCP transport failed")]
-    Io(#[source] io::Error),
+    #[non_exhaustive]
+    Io {
+        /// The system's answer.
+        source: io::Error,
+    },
     /// The session on stdio did not open, or broke down.
     #[error("the MCP session failed")]
-    Session(#[source] Box<dyn std::error::Error + Send + Sync>),
+    #[non_exhaustive]
+    Session {
+        /// The cause.
+        source: Box<dyn std::error::Error + Send + Sync>,
+    },
 }

@@ -26,11 +26,6 @@ impl Request {
         self.headers.get(name)?.to_str().ok()
     }
 
-    /// All the HTTP headers.
-    pub fn headers(&self) -> &HeaderMap {
-        &self.headers
-    }
-
     /// What a middleware put in the HTTP request's extensions, such as the user it signed in.
     pub fn extension<T: Send + Sync + 'static>(&self) -> Option<&T> {
         self.extensions.get()

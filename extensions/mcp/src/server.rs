@@ -97,17 +97,23 @@ impl<C: Send + Sync + 'static> Server<C> {
     ///
     /// On Unix, whatever else the process writes to stdout meanwhile goes to stderr. Elsewhere,
     /// nothing else may write to stdout.
+    ///
+    /// # Errors
+    /// If the streams fail, or the session does not open or breaks down.
     pub async fn serve_stdio(self) -> Result<(), Error> {
         transport::serve_stdio(self.handler).await
     }
 
     /// Listens on `127.0.0.1`. Port 0 picks a free one. For another address, serve
     /// [`into_router`](Self::into_router) yourself.
+    ///
+    /// # Errors
+    /// If the port cannot be had.
     pub async fn bind(self, port: u16) -> Result<Listening, Error> {
         Listening::bind(port, self.into_router()).await
     }
 
-    /// A router that serves streamable HTTP at `/mcp`, to `merge` or `nest` in your own.
+    /// An axum 0.8 router that serves streamable HTTP at `/mcp`, to `merge` or `nest` in your own.
     pub fn into_router(self) -> axum::Router {
         transport::router(self.handler, self.allowed)
     }

@@ -31,7 +31,7 @@ pub struct Bridge<C = ()> {
 
 impl<C: Send + Sync + 'static> Bridge<C> {
     /// Every call will run with `context`. A call that needs approval is refused, unless you add
-    /// [`with_confirmation`](Self::with_confirmation).
+    /// [`confirm`](Self::confirm).
     pub fn new(registry: Registry<C>, context: C) -> Self {
         Self {
             names: Arc::new(Names::new(registry.declarations())),
@@ -46,10 +46,7 @@ impl<C: Send + Sync + 'static> Bridge<C> {
     ///
     /// The call keeps its place while it waits, so `answer` must not call this bridge's tools.
     #[must_use]
-    pub fn with_confirmation<F>(
-        mut self,
-        answer: impl Fn(Pending) -> F + Send + Sync + 'static,
-    ) -> Self
+    pub fn confirm<F>(mut self, answer: impl Fn(Pending) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Decision> + Send + 'static,
     {
@@ -87,7 +84,11 @@ impl<C: Send + Sync + 'static> Bridge<C> {
     }
 
     async fn call(&self, name: &str, arguments: Value) -> Outcome {
-        if (self.registry.declaration(name)).is_some_and(Declaration::is_read_only) {
+        if self
+            .registry
+            .declaration(name)
+            .is_some_and(Declaration::is_read_only)
+        {
             let _shared = self.turn.read().await;
             self.settle(name, arguments).await
         } else {
@@ -105,10 +106,9 @@ impl<C: Send + Sync + 'static> Bridge<C> {
             Some(answer) => answer(pending.clone()).await,
             None => Decision::Unavailable,
         };
-        (self
-            .registry
-            .resume(&self.context, pending.token(), decision))
-        .await
+        self.registry
+            .resume(&self.context, pending.token(), decision)
+            .await
     }
 }
 

@@ -1,5 +1,7 @@
 //! Hands a [`Registry`](tool_runtime::Registry) to a [rig](https://docs.rs/rig/0.44) agent.
 //!
+//! The rig types in its API are those of `rig-core` and `rig-agent` 0.44.
+//!
 //! ```
 //! use rig_agent::{Agent, AgentBuilder};
 //! use rig_core::{DynModel, operation::Completion};

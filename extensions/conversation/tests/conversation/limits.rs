@@ -19,7 +19,7 @@ fn tools() -> Registry {
 fn calls_past_the_cap_are_answered_and_not_run() {
     let mut conversation = Conversation::new(&Policy::new().max_calls(2), &tools());
     let calls = ["a", "b", "c"].map(|id| Call::new("write", "{}").with_id(id));
-    let outcomes = block_on(conversation.call_all(&(), calls.into()));
+    let outcomes = block_on(conversation.call_all(&(), calls));
     let refusal = "LIMIT_REACHED: The call was not run: all the calls allowed here have been made.\n\
                    Call no more tools: answer with what you have.";
     let answers: Vec<_> = outcomes

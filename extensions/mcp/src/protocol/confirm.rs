@@ -8,7 +8,7 @@ use rmcp::model::{
     InputRequiredResult, PrimitiveSchemaDefinition, ServerRequest,
 };
 use rmcp::service::PeerRequestOptions;
-use tool_runtime::{Decision, Pending, ToolError};
+use tool_runtime::{Decision, Pending, ToolError, escape_hidden};
 
 use super::Exchange;
 
@@ -92,27 +92,9 @@ fn question(pending: &Pending) -> ElicitRequest {
     );
     ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
         meta: None,
-        message: visible(&message),
+        message: escape_hidden(&message),
         requested_schema: form.with_required(vec![APPROVE.to_owned()]),
     })
-}
-
-/// Spells out the characters with which a model's arguments could hide or reorder what the person reads.
-fn visible(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        let hides = matches!(
-            character,
-            '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
-                | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}'
-        );
-        if hides || (character.is_control() && character != '\n') {
-            shown.extend(character.escape_unicode());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
 }
 
 fn decision(answer: &ElicitResult) -> Option<Decision> {

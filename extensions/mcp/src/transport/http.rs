@@ -66,9 +66,12 @@ impl Listening {
     }
 
     /// Accepts clients until the future is dropped.
+    ///
+    /// # Errors
+    /// If the listener fails.
     pub async fn serve(self) -> Result<(), Error> {
         axum::serve(self.listener, self.router)
             .await
-            .map_err(Error::Io)
+            .map_err(|source| Error::Io { source })
     }
 }

@@ -156,7 +156,7 @@ async fn arguments_cannot_disguise_the_question() {
         question["message"]
             .as_str()
             .unwrap()
-            .contains(r"é\n\u{202e}b"),
+            .contains(r"é\n\u202eb"),
         "{question}"
     );
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::client::{BOTH, Client, NEW, OLD, soon, text};
+use crate::client::{BOTH, Client, NEW, OLD, Reply, soon, text};
 use crate::library::server;
 
 #[tokio::test]
@@ -32,10 +32,8 @@ async fn progress_is_not_sent_unasked() {
     }
 }
 
-#[tokio::test]
-async fn a_cancellation_reaches_the_tool_while_other_calls_go_on() {
-    let (server, desk) = server();
-    let client = Client::of(server, OLD).await;
+/// A call of `wait` that has started.
+async fn waiting(client: &Client) -> Reply<'_> {
     let mut reply = client
         .send(
             "tools/call",
@@ -43,6 +41,14 @@ async fn a_cancellation_reaches_the_tool_while_other_calls_go_on() {
         )
         .await;
     assert_eq!(reply.next().await["method"], "notifications/progress");
+    reply
+}
+
+#[tokio::test]
+async fn a_cancellation_reaches_the_tool_while_other_calls_go_on() {
+    let (server, desk) = server();
+    let client = Client::of(server, OLD).await;
+    let reply = waiting(&client).await;
     assert_eq!(text(&client.call("roll", json!({"dice": 1})).await), "4");
     client.post(json!({"method": "notifications/cancelled", "params": {"requestId": reply.request["id"]}})).await;
     soon(desk.cancelled.notified()).await;
@@ -52,13 +58,7 @@ async fn a_cancellation_reaches_the_tool_while_other_calls_go_on() {
 async fn hanging_up_cancels_in_the_newer_revision() {
     let (server, desk) = server();
     let client = Client::of(server, NEW).await;
-    let mut reply = client
-        .send(
-            "tools/call",
-            json!({"name": "wait", "_meta": {"progressToken": 1}}),
-        )
-        .await;
-    assert_eq!(reply.next().await["method"], "notifications/progress");
+    let reply = waiting(&client).await;
     drop(reply);
     soon(desk.cancelled.notified()).await;
 }

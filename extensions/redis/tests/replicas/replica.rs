@@ -84,7 +84,9 @@ impl Replica {
     }
 
     pub(crate) async fn connect(url: &str, bank: Bank, confirmation_ttl: Duration) -> Self {
-        let store = RedisStore::connect_with_timeout(url, Duration::from_secs(30))
+        let store = RedisStore::builder(url)
+            .timeout(Duration::from_secs(30))
+            .connect()
             .await
             .unwrap();
         let builder = Registry::builder()
@@ -183,14 +185,7 @@ async fn serve_orders() {
         std::env::var("REPLICA_REDIS"),
         std::env::var("REPLICA_JOURNAL"),
     ) else {
-        let registry = Registry::builder()
-            .tools(all_tools())
-            .single_user()
-            .build()
-            .unwrap();
-        for declaration in registry.declarations() {
-            insta::assert_json_snapshot!(declaration.name(), declaration);
-        }
+        tool_tests::reviewed("bank", all_tools());
         return;
     };
     let replica = Replica::connect(&url, journal.into(), Duration::from_secs(600)).await;

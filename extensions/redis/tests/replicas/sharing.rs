@@ -1,7 +1,9 @@
 //! Replicas that share one store act as one.
 
+use std::time::Duration;
+
 use tool_redis::RedisStore;
-use tool_runtime::store::check_contract;
+use tool_runtime::store::{Store, check_contract};
 
 use crate::replica::{PAYMENT, Remote, Replica, ending};
 use crate::server::Server;
@@ -21,6 +23,29 @@ async fn the_store_keeps_the_contract() {
     check_contract(&RedisStore::connect(&server.url()).await.unwrap())
         .await
         .unwrap();
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn keys_start_with_the_prefix() {
+    let server = Server::new();
+    let store = RedisStore::builder(&server.url())
+        .prefix("shop:")
+        .connect()
+        .await
+        .unwrap();
+    let written = store.compare_and_swap("a", None, Some(b"1"), Duration::from_secs(60));
+    assert!(written.await.unwrap());
+    assert_eq!(
+        server.send(&["EXISTS", "shop:a"]).unwrap(),
+        redis::Value::Int(1)
+    );
+}
+
+#[test]
+fn a_password_is_not_shown() {
+    let builder = RedisStore::builder("redis://:sesame@localhost");
+    assert!(!format!("{builder:?}").contains("sesame"));
 }
 
 #[tokio::test]

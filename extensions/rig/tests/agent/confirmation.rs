@@ -25,7 +25,7 @@ async fn without_an_answerer_nothing_runs() {
 async fn an_approval_runs_what_was_shown_and_the_token_stays_hidden() {
     let (log, tokens) = (Log::default(), Log::default());
     let seen = tokens.clone();
-    let bridge = Bridge::new(registry(), log.clone()).with_confirmation(move |pending| {
+    let bridge = Bridge::new(registry(), log.clone()).confirm(move |pending| {
         assert_eq!(pending.arguments(), &json!({"units": 3}));
         seen.add(pending.token());
         async { Decision::Approve }
@@ -40,7 +40,7 @@ async fn an_approval_runs_what_was_shown_and_the_token_stays_hidden() {
 async fn a_denial_gives_the_model_the_reason() {
     let log = Log::default();
     let bridge = Bridge::new(registry(), log.clone())
-        .with_confirmation(|_| async { Decision::Deny("Sell them.".into()) });
+        .confirm(|_| async { Decision::Deny("Sell them.".into()) });
     let request = after(&bridge, &[SCRAP]).await;
     assert!(results(&request)[0].contains("Their reason: Sell them."));
     assert!(log.entries().is_empty());

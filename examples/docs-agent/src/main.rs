@@ -46,8 +46,8 @@ fn main() -> Result<ExitCode> {
         }
         Command::Measure { url, model, out } => {
             let eval = Eval::new(measure::endpoint(&url, &model))
-                .with_traces(out.join("traces.jsonl"))
-                .with_progress(|progress| eprintln!("{progress}"));
+                .traces(out.join("traces.jsonl"))
+                .progress(|progress| eprintln!("{progress}"));
             let descriptions = ("descriptions.html", measure::descriptions(&eval)?);
             for (file, runs) in [descriptions, ("errors.html", measure::errors(&eval)?)] {
                 let (report, file) = (Report::new(&runs), out.join(file));

@@ -11,7 +11,7 @@ use crate::{Project, bare};
 
 /// A model, with the settings of the recorded run.
 pub fn endpoint(url: &str, model: &str) -> Endpoint {
-    (Endpoint::openai(url, model).with_temperature(0.0)).with_max_tokens(48)
+    Endpoint::openai(url, model).temperature(0.0).max_tokens(48)
 }
 
 /// The vague tools and the clear ones, on the same requests.
@@ -36,7 +36,7 @@ pub fn errors(eval: &Eval<'_>) -> Result<[Run; 2]> {
     let project = sample()?;
     let cases: Cases = include_str!("../eval/bad-calls.toml").parse()?;
     let clear = Registry::new(clear::tools())?;
-    let serde = ToolSet::new("serde's errors", &clear, &project).with_errors(bare::error);
+    let serde = ToolSet::new("serde's errors", &clear, &project).reword_errors(bare::error);
     Ok([
         eval.run(&serde, &cases)?,
         eval.run(&ToolSet::new("our errors", &clear, &project), &cases)?,

@@ -1,18 +1,17 @@
 //! `toolcheck`: lints, compares, shows, exports, calls and evaluates a set of tools.
 
 mod commands;
-mod eval;
 mod mcp;
 mod source;
 mod terminal;
 
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
+use tool_runtime::escape_hidden;
 
-use commands::{call, diff, export, lint, show};
+use commands::{Common, call, diff, eval, export, lint, show};
 
 /// Know that a set of tools for a language model is good
 #[derive(Parser)]
@@ -24,12 +23,8 @@ use commands::{call, diff, export, lint, show};
 struct Program {
     #[command(subcommand)]
     command: Command,
-    /// Print JSON
-    #[arg(long, global = true)]
-    json: bool,
-    /// How long an MCP server may take over one request
-    #[arg(long, global = true, value_name = "SECONDS", default_value_t = mcp::DEFAULT_TIMEOUT_SECONDS, value_parser = clap::value_parser!(u64).range(1..))]
-    mcp_timeout: u64,
+    #[command(flatten)]
+    common: Common,
 }
 
 #[derive(Subcommand)]
@@ -52,32 +47,28 @@ enum Command {
 
 fn main() -> ExitCode {
     let matches = Program::command().get_matches();
-    let Program {
-        command,
-        json,
-        mcp_timeout,
-    } = Program::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    mcp::set_timeout(Duration::from_secs(mcp_timeout));
+    let Program { command, common } =
+        Program::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let passed = match command {
-        Command::Lint(arguments) => lint::run(arguments, json),
-        Command::Rules => lint::list_rules(json),
-        Command::Diff(arguments) => diff::run(arguments, &matches, json),
-        Command::Show(arguments) => show::run(arguments, json),
-        Command::Export(arguments) => export::run(arguments),
-        Command::Call(arguments) => call::run(arguments, json),
-        Command::Eval(arguments) => eval::run(*arguments, json),
+        Command::Lint(arguments) => lint::run(arguments, common),
+        Command::Rules => lint::list_rules(common),
+        Command::Diff(arguments) => diff::run(arguments, &matches, common),
+        Command::Show(arguments) => show::run(arguments, common),
+        Command::Export(arguments) => export::run(arguments, common),
+        Command::Call(arguments) => call::run(arguments, common),
+        Command::Eval(arguments) => eval::run(*arguments, common),
     };
     match passed {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
         Err(error) => {
             let message = format!("{error:#}");
-            if json {
+            if common.json {
                 // The same words follow on stderr.
                 let _ = terminal::print_json(&json!({"version": 1, "error": message}));
             }
             let label = terminal::paint(terminal::BAD, "error");
-            terminal::note(&format!("{label}: {}", terminal::clean(&message)));
+            terminal::note(&format!("{label}: {}", escape_hidden(&message)));
             ExitCode::from(2)
         }
     }

@@ -3,11 +3,12 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 use tool_runtime::Declaration;
 
-pub(crate) use crate::mcp::Client;
+use crate::mcp::Client;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Source {
@@ -23,7 +24,7 @@ pub(crate) struct Loaded {
 }
 
 impl Source {
-    pub(crate) fn load(&self) -> anyhow::Result<Loaded> {
+    pub(crate) fn load(&self, mcp_timeout: Duration) -> anyhow::Result<Loaded> {
         let (declarations, live) = match self {
             Self::File(_) if self.is_stdin() => {
                 let mut bytes = Vec::new();
@@ -47,7 +48,7 @@ impl Source {
             }
             Self::File(path) => (read_file(path)?, None),
             Self::Mcp(command) => {
-                let client = Client::start(command)?;
+                let client = Client::start(command, mcp_timeout)?;
                 (client.list()?, Some(Arc::new(client)))
             }
         };
@@ -113,8 +114,8 @@ pub(crate) struct OneSource {
 }
 
 impl OneSource {
-    pub(crate) fn load(self) -> anyhow::Result<Loaded> {
+    pub(crate) fn load(self, mcp_timeout: Duration) -> anyhow::Result<Loaded> {
         let source = self.source.map(Source::File).or(self.mcp.map(Source::Mcp));
-        source.context("give a SOURCE or --mcp")?.load()
+        source.context("give a SOURCE or --mcp")?.load(mcp_timeout)
     }
 }

@@ -1,11 +1,12 @@
-//! All output. Text from a source passes through [`clean`] or [`paint`] on its way here.
+//! All output. Text from a source passes through [`escape_hidden`] or [`paint`] on its way here.
 
-use std::fmt::{Display, Write as _};
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::Context;
 use serde_json::Value;
+use tool_runtime::escape_hidden;
 
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
@@ -13,26 +14,9 @@ pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
 pub(crate) const STRONG: Style = Style::new().bold();
 pub(crate) const FAINT: Style = Style::new().dimmed();
 
-/// Spells out every character that could steer a terminal or hide text. The spelling is JSON's, so
-/// JSON keeps its meaning.
-pub(crate) fn clean(text: &str) -> String {
-    let mut cleaned = String::with_capacity(text.len());
-    for c in text.chars() {
-        let hidden = matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}');
-        if hidden || (c.is_control() && c != '\n' && c != '\t') {
-            for unit in c.encode_utf16(&mut [0; 2]) {
-                let _ = write!(cleaned, "\\u{unit:04x}");
-            }
-        } else {
-            cleaned.push(c);
-        }
-    }
-    cleaned
-}
-
-/// As [`clean`], for text that must not start a line of its own.
+/// As [`escape_hidden`], for text that must not start a line of its own.
 pub(crate) fn one_line(text: impl Display) -> String {
-    clean(&text.to_string()).replace('\n', "\\n")
+    escape_hidden(&text.to_string()).replace('\n', "\\n")
 }
 
 pub(crate) fn paint(style: Style, text: impl Display) -> String {
@@ -53,7 +37,7 @@ pub(crate) fn print(text: &str) -> anyhow::Result<()> {
 }
 
 pub(crate) fn print_json(value: &Value) -> anyhow::Result<()> {
-    print(&clean(&format!("{value:#}")))
+    print(&escape_hidden(&format!("{value:#}")))
 }
 
 pub(crate) fn note(text: &str) {

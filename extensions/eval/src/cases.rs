@@ -67,20 +67,22 @@ impl FromStr for Cases {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let unreadable = |error: toml::de::Error| Error::Cases(error.to_string());
         // The version comes first: a later file may have fields that this one would refuse.
-        match toml::from_str::<Header>(text).map_err(unreadable)?.version {
+        match toml::from_str::<Header>(text)
+            .map_err(Error::cases)?
+            .version
+        {
             Some(VERSION) => {}
             Some(other) => {
-                return Err(Error::Cases(format!(
+                return Err(Error::cases(format!(
                     "their version is {other}, and only {VERSION} is known"
                 )));
             }
-            None => return Err(Error::Cases(format!("begin with `version = {VERSION}`"))),
+            None => return Err(Error::cases(format!("begin with `version = {VERSION}`"))),
         }
-        let file: File = toml::from_str(text).map_err(unreadable)?;
+        let file: File = toml::from_str(text).map_err(Error::cases)?;
         if file.case.is_empty() {
-            return Err(Error::Cases("there is none; add a [[case]]".into()));
+            return Err(Error::cases("there is none; add a [[case]]"));
         }
         let mut ids = BTreeSet::new();
         for case in &file.case {
@@ -130,7 +132,7 @@ impl Cases {
 
 impl Case {
     pub(crate) fn error(&self, reason: &str) -> Error {
-        Error::Cases(format!("case {:?}: {reason}", self.id))
+        Error::cases(format!("case {:?}: {reason}", self.id))
     }
 
     pub(crate) fn nothing_to_recover_from(&self) -> Error {

@@ -65,7 +65,7 @@ impl Eval<'_> {
             .collect();
         if before.is_empty() || mistakes.is_empty() {
             let reason = "half of the cases must show a mistake, and half test the mend; add cases";
-            return Err(Error::Improve(reason.into()));
+            return Err(Error::improve(reason));
         }
 
         let descriptions = self.propose(tools, &mistakes)?;
@@ -122,7 +122,7 @@ impl Eval<'_> {
         });
         proposal.ok_or_else(|| {
             let said = crate::plain::line(&text);
-            Error::Improve(format!("the model's answer describes no tool: {said}"))
+            Error::improve(format!("the model's answer describes no tool: {said}"))
         })
     }
 }

@@ -1,18 +1,14 @@
 //! Keeps a model's or a server's text from steering a terminal.
 
+use tool_runtime::escape_hidden;
+
 const LONGEST_LINE: usize = 200;
 
-/// One line, with control characters, and those that turn the direction of text, spelt out.
+/// As [`escape_hidden`], on one line.
 pub(crate) fn escaped(text: &str) -> String {
-    let mut line = String::new();
-    for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            line.extend(c.escape_default());
-        } else {
-            line.push(c);
-        }
-    }
-    line
+    escape_hidden(text)
+        .replace('\n', "\\n")
+        .replace('\t', "\\t")
 }
 
 /// As [`escaped`], and short.

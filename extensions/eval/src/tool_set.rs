@@ -1,7 +1,7 @@
 //! The tools under test, and how a call of one is answered.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 use tool_runtime::{Call, Declaration, Outcome, Registry, ToolError};
@@ -9,9 +9,9 @@ use tool_runtime::{Call, Declaration, Outcome, Registry, ToolError};
 use crate::{Error, schema};
 
 type Broken = Box<dyn std::error::Error + Send + Sync>;
-type Check<'a> = dyn Fn(&Call) -> Result<Value, ToolError> + 'a;
-type Runner<'a> = dyn Fn(&Call) -> Result<Answer, Broken> + 'a;
-type Reword<'a> = dyn Fn(&str, &str) -> Option<String> + 'a;
+type Check<'a> = dyn Fn(&Call) -> Result<Value, ToolError> + Send + Sync + 'a;
+type Runner<'a> = dyn Fn(&Call) -> Result<Answer, Broken> + Send + Sync + 'a;
+type Reword<'a> = dyn Fn(&str, &str) -> Option<String> + Send + Sync + 'a;
 
 /// Named tools to measure. A tool that is not declared read-only is checked and never run, unless
 /// [`run_writes`](Self::run_writes) says so.
@@ -19,9 +19,9 @@ type Reword<'a> = dyn Fn(&str, &str) -> Option<String> + 'a;
 pub struct ToolSet<'a> {
     pub(crate) name: String,
     pub(crate) declarations: Vec<Declaration>,
-    check: Rc<Check<'a>>,
-    runner: Option<Rc<Runner<'a>>>,
-    reword: Option<Rc<Reword<'a>>>,
+    check: Arc<Check<'a>>,
+    runner: Option<Arc<Runner<'a>>>,
+    reword: Option<Arc<Reword<'a>>>,
     writes: bool,
 }
 
@@ -75,8 +75,8 @@ impl<'a> ToolSet<'a> {
         Self {
             name: name.into(),
             declarations: registry.declarations().to_vec(),
-            check: Rc::new(|call| registry.check(call.tool(), call.arguments())),
-            runner: Some(Rc::new(|call| {
+            check: Arc::new(|call| registry.check(call.tool(), call.arguments())),
+            runner: Some(Arc::new(|call| {
                 let outcome = pollster::block_on(registry.call_one(context, call.clone()));
                 Ok(Answer::of(outcome))
             })),
@@ -102,7 +102,7 @@ impl<'a> ToolSet<'a> {
         Self {
             name: name.into(),
             declarations: declarations.to_vec(),
-            check: Rc::new(check),
+            check: Arc::new(check),
             runner: None,
             reword: None,
             writes: false,
@@ -112,11 +112,11 @@ impl<'a> ToolSet<'a> {
     /// Runs calls elsewhere, such as on an MCP server. It gets the tool's name and the arguments
     /// unchecked, so that its own errors are measured. An `Err` ends the whole run.
     #[must_use]
-    pub fn with_runner(
+    pub fn runner(
         mut self,
-        run: impl Fn(&str, &Value) -> Result<Answer, Broken> + 'a,
+        run: impl Fn(&str, &Value) -> Result<Answer, Broken> + Send + Sync + 'a,
     ) -> Self {
-        self.runner = Some(Rc::new(move |call| match object(call) {
+        self.runner = Some(Arc::new(move |call| match object(call) {
             Ok(arguments) => run(call.tool(), &arguments),
             Err(error) => Ok(Answer::error(error.to_string())),
         }));
@@ -126,8 +126,11 @@ impl<'a> ToolSet<'a> {
     /// Replaces the text of errors, to measure one wording against another. `reword` gets the tool's
     /// name and the arguments as JSON text; `None` keeps the error. Name each wording's set differently.
     #[must_use]
-    pub fn with_errors(mut self, reword: impl Fn(&str, &str) -> Option<String> + 'a) -> Self {
-        self.reword = Some(Rc::new(reword));
+    pub fn reword_errors(
+        mut self,
+        reword: impl Fn(&str, &str) -> Option<String> + Send + Sync + 'a,
+    ) -> Self {
+        self.reword = Some(Arc::new(reword));
         self
     }
 
@@ -166,7 +169,7 @@ impl<'a> ToolSet<'a> {
             (Ok(_), Some(result), _) => Answer::result(result),
             (_, _, Some(run)) => Answer {
                 ran: true,
-                ..run(call).map_err(|cause| Error::Tools(format!("{}: {cause}", call.tool())))?
+                ..run(call).map_err(|cause| Error::tools(format!("{}: {cause}", call.tool())))?
             },
             (Err(error), _, None) => Answer::of(Outcome::refused(call, error)),
             (Ok(_), None, None) => Answer::result("Done."),

@@ -63,7 +63,7 @@ impl<'a> WireBuilder<'a> {
         if let Some(deferred) = &self.deferred {
             let tool = api
                 .search_tool()
-                .ok_or(WireError::NoDeferredLoading(format))?;
+                .ok_or(WireError::NoDeferredLoading { format })?;
             search = deferred.contains(&true).then_some(tool);
         }
         let declared = self.declarations.iter().map(Declaration::name);
@@ -170,12 +170,18 @@ impl<'a> WireBuilder<'a> {
         }
         let properties = &lowered.properties;
         let respell = |text: &str| properties.respell_properties(&names.respell_tools(text));
-        let description = respell(&description);
+        let mut description = respell(&description);
         lower::visit(&mut lowered.schema, &mut |node, _| {
             if let Some(Value::String(text)) = node.get_mut("description") {
                 *text = respell(text);
             }
         });
+        if description.trim().is_empty() {
+            let title = declaration.title().filter(|title| !title.trim().is_empty());
+            description = title.unwrap_or(names.sent(declaration.name())).to_owned();
+            let detail = format!("it has no description, so {description:?} is sent as one");
+            lowered.lose("", LossKind::StandIn, detail);
+        }
         let examples = declaration.examples().iter();
         let examples = examples.filter(|example| arguments::fits(&lowered.schema, example));
         (description, examples.cloned().collect())

@@ -5,8 +5,12 @@ use crate::Format;
 #[non_exhaustive]
 pub enum WireError {
     /// The text names no [`Format`].
-    #[error("{0:?} is not a format; use one of {all}", all = Format::names())]
-    UnknownFormat(String),
+    #[error("{name:?} is not a format; use one of {all}", all = Format::names())]
+    #[non_exhaustive]
+    UnknownFormat {
+        /// The text.
+        name: String,
+    },
     /// A declaration cannot be sent in any form.
     #[error("the tool {tool:?} cannot be declared: {reason}")]
     #[non_exhaustive]
@@ -31,21 +35,71 @@ pub enum WireError {
     },
     /// Tools were deferred on an API that cannot search for them.
     #[error(
-        "{0} has no deferred loading; use an anthropic or openai-responses format, or search for tools in the application"
+        "{format} has no deferred loading; use an anthropic or openai-responses format, or search for tools in the application"
     )]
-    NoDeferredLoading(Format),
-    /// The API reported a failure, in these words.
-    #[error("the API answered with an error: {0}")]
-    Vendor(String),
+    #[non_exhaustive]
+    NoDeferredLoading {
+        /// The format asked for.
+        format: Format,
+    },
+    /// The API reported a failure.
+    #[error("the API answered with an error: {message}{}", in_brackets(code.as_deref(), *number))]
+    #[non_exhaustive]
+    Vendor {
+        /// The API's name for it, such as `rate_limit_error` or `SAFETY`.
+        code: Option<String>,
+        /// The API's number for it, such as 429, if the body has one.
+        number: Option<i64>,
+        /// What went wrong, in the API's words if it gave any.
+        message: String,
+    },
     /// The response or chunk does not have this format's shape.
-    #[error("the response is malformed, or of another format: {0}")]
-    Malformed(String),
-    /// The response stopped early, for this reason, so none of its calls may run.
+    #[error("the response is malformed, or of another format: {reason}")]
+    #[non_exhaustive]
+    Malformed {
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// The response stopped early, so none of its calls may run.
     #[error(
-        "the response was cut off ({0}), so none of its calls may run; ask again, with more output tokens if they ran out"
+        "the response was cut off ({reason}), so none of its calls may run; ask again, with more output tokens if they ran out"
     )]
-    CutOff(String),
+    #[non_exhaustive]
+    CutOff {
+        /// The API's word for why, such as `max_tokens`, or that the stream ended.
+        reason: String,
+    },
     /// The outcomes are not one for each call, in order.
-    #[error("the outcomes do not answer the response's calls: {0}")]
-    Outcomes(String),
+    #[error("the outcomes do not answer the response's calls: {reason}")]
+    #[non_exhaustive]
+    Outcomes {
+        /// How they differ.
+        reason: String,
+    },
+}
+
+impl WireError {
+    /// Cuts the words short, as a server may send any amount.
+    pub(crate) fn vendor(code: Option<&str>, number: Option<i64>, message: &str) -> Self {
+        Self::Vendor {
+            code: code.map(|code| format!("{code:.100}")),
+            number,
+            message: format!("{message:.2000}"),
+        }
+    }
+
+    pub(crate) fn malformed(reason: impl Into<String>) -> Self {
+        Self::Malformed {
+            reason: reason.into(),
+        }
+    }
+}
+
+fn in_brackets(code: Option<&str>, number: Option<i64>) -> String {
+    match (code, number) {
+        (Some(code), Some(number)) => format!(" ({code}, {number})"),
+        (Some(code), None) => format!(" ({code})"),
+        (None, Some(number)) => format!(" ({number})"),
+        (None, None) => String::new(),
+    }
 }

@@ -117,8 +117,8 @@ impl FromStr for Format {
 
     fn from_str(name: &str) -> Result<Self, WireError> {
         let found = Self::ALL.iter().find(|format| format.name() == name);
-        found
-            .copied()
-            .ok_or_else(|| WireError::UnknownFormat(name.to_owned()))
+        found.copied().ok_or_else(|| WireError::UnknownFormat {
+            name: name.to_owned(),
+        })
     }
 }

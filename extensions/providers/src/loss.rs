@@ -17,6 +17,8 @@ pub enum LossKind {
     Described,
     /// The schema that is sent takes more values than the declared one.
     Loosened,
+    /// `oneOf` is sent as `anyOf`, which is looser only where its branches overlap.
+    AnyOf,
     /// An open object takes only the properties that it lists.
     Closed,
     /// A tool or a property goes by another name.
@@ -27,6 +29,8 @@ pub enum LossKind {
     NotStrict,
     /// It is not sent.
     Omitted,
+    /// The tool has no description, which several APIs refuse, so its title or name is sent as one.
+    StandIn,
 }
 
 impl Loss {
@@ -43,6 +47,11 @@ impl Loss {
     /// What became of it.
     pub fn kind(&self) -> LossKind {
         self.kind
+    }
+
+    /// What became of it, in words, which may change between releases.
+    pub fn detail(&self) -> &str {
+        &self.detail
     }
 }
 

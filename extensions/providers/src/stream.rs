@@ -41,7 +41,9 @@ impl Stream {
         if let Some(failure) = self.failure {
             return Err(failure);
         }
-        let early = || WireError::CutOff("the stream ended before its last event".to_owned());
+        let early = || WireError::CutOff {
+            reason: "the stream ended before its last event".to_owned(),
+        };
         self.gather.finish().ok_or_else(early)
     }
 }

@@ -105,16 +105,16 @@ impl Wire {
         } = self.whole(response)?;
         if calls.len() != outcomes.len() {
             let counts = format!("{} wanted, {} given", calls.len(), outcomes.len());
-            return Err(WireError::Outcomes(counts));
+            return Err(WireError::Outcomes { reason: counts });
         }
         let mut answers = Vec::new();
         for (call, outcome) in calls.into_iter().zip(outcomes) {
             if let (Some(wanted), Some(given)) = (call.id_text(), outcome.call_id())
                 && wanted != given
             {
-                return Err(WireError::Outcomes(format!(
-                    "{given:?} stands in the place of {wanted:?}"
-                )));
+                return Err(WireError::Outcomes {
+                    reason: format!("{given:?} stands in the place of {wanted:?}"),
+                });
             }
             let text = self.word(call.name, outcome);
             answers.push(Answer {
@@ -181,9 +181,9 @@ impl Wire {
     fn whole<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
         let turn = self.read(response)?;
         match turn.cut_off {
-            Some(why) if !turn.calls.is_empty() || turn.text.is_empty() => {
-                Err(WireError::CutOff(why.to_owned()))
-            }
+            Some(why) if !turn.calls.is_empty() || turn.text.is_empty() => Err(WireError::CutOff {
+                reason: why.to_owned(),
+            }),
             _ => Ok(turn),
         }
     }

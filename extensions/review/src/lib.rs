@@ -13,6 +13,6 @@ mod read;
 mod render;
 mod tokens;
 
-pub use read::{ReadError, read_bytes, read_path, read_text, read_value};
+pub use read::{ReadError, decode_text, read_bytes, read_path, read_value};
 pub use render::render;
 pub use tokens::tokens;

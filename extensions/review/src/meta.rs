@@ -17,7 +17,7 @@ pub(crate) fn errors(tool: &Declaration) -> &[Value] {
     list(tool, ERRORS)
 }
 
-fn list<'a>(tool: &'a Declaration, key: &str) -> &'a [Value] {
+pub(crate) fn list<'a>(tool: &'a Declaration, key: &str) -> &'a [Value] {
     tool.meta(key)
         .and_then(Value::as_array)
         .map_or(&[], Vec::as_slice)

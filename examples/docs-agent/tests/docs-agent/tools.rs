@@ -3,14 +3,18 @@ use std::fs;
 use docs_agent::Project;
 use docs_agent::tools::{clear, vague};
 use serde_json::{Value, json};
-use tool_review::lint;
+use tool_review::lint::Lint;
 use tool_tests::reviewed;
 
 #[test]
 fn only_the_clear_set_passes_lint() {
-    let findings = lint::check(reviewed("clear", clear::tools()).declarations());
+    let findings = Lint::new().check(reviewed("clear", clear::tools()).declarations());
     assert!(findings.is_empty(), "{findings:?}");
-    assert!(!lint::check(reviewed("vague", vague::tools()).declarations()).is_empty());
+    assert!(
+        !Lint::new()
+            .check(reviewed("vague", vague::tools()).declarations())
+            .is_empty()
+    );
 }
 
 #[test]

@@ -1,9 +1,11 @@
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
+use tool_runtime::escape_hidden;
 
+use super::Common;
 use crate::mcp::Reply;
 use crate::source::Source;
-use crate::terminal::{clean, note, print, print_json};
+use crate::terminal::{note, print, print_json};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {
@@ -17,7 +19,7 @@ pub(crate) struct Arguments {
     arguments: String,
 }
 
-pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
+pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> {
     let Arguments {
         mcp,
         name,
@@ -26,7 +28,7 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
     if text == "-" {
         let mut bytes = Vec::new();
         std::io::Read::read_to_end(&mut std::io::stdin(), &mut bytes).context("standard input")?;
-        text = tool_review::read_text(&bytes).context("standard input")?;
+        text = tool_review::decode_text(&bytes).context("standard input")?;
     }
     let values: Value = serde_json::from_str(&text).with_context(|| {
         format!("the arguments `{text:.60}` are not JSON (check that the shell kept their quotes)")
@@ -36,22 +38,22 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
         r#"the arguments must be a JSON object, such as {{"id": 1}}"#
     );
 
-    let loaded = Source::Mcp(mcp).load()?;
+    let loaded = Source::Mcp(mcp).load(common.mcp_timeout())?;
     loaded.find(&name)?;
     let client = loaded.live().context("the server is not running")?;
     let answer = client.call_raw(&name, &values)?;
     let Reply { text, is_error } = Reply::read(&answer)?;
-    if json {
+    if common.json {
         print_json(
             &json!({"version": 1, "text": text, "is_error": is_error, "result": answer.ok()}),
         )?;
     } else {
-        print(&clean(&text.replace("\r\n", "\n")))?;
+        print(&escape_hidden(&text.replace("\r\n", "\n")))?;
     }
     if is_error {
         let said = client.finish();
         if !said.is_empty() {
-            note(&format!("The server's last lines:{}", clean(&said)));
+            note(&format!("The server's last lines:{}", escape_hidden(&said)));
         }
     }
     Ok(!is_error)

@@ -3,10 +3,12 @@ use std::path::PathBuf;
 use anyhow::{anyhow, ensure};
 use clap::ArgMatches;
 use serde_json::json;
-use tool_review::diff::{Diff, Impact, Options, compare_with};
+use tool_review::diff::{Diff, Differ, Impact};
+use tool_runtime::escape_hidden;
 
+use super::Common;
 use crate::source::Source;
-use crate::terminal::{BAD, FAINT, GOOD, STRONG, clean, one_line, paint, print, print_json};
+use crate::terminal::{BAD, FAINT, GOOD, STRONG, one_line, paint, print, print_json};
 
 #[derive(Debug, clap::Args)]
 #[command(override_usage = "toolcheck diff [OPTIONS] <OLD> <NEW>")]
@@ -25,7 +27,11 @@ pub(crate) struct Arguments {
     assume_closed: bool,
 }
 
-pub(crate) fn run(arguments: Arguments, matches: &ArgMatches, json: bool) -> anyhow::Result<bool> {
+pub(crate) fn run(
+    arguments: Arguments,
+    matches: &ArgMatches,
+    common: Common,
+) -> anyhow::Result<bool> {
     // Files and servers may be mixed, so only their places say which is the old one.
     let places = |id| {
         matches
@@ -47,13 +53,13 @@ pub(crate) fn run(arguments: Arguments, matches: &ArgMatches, json: bool) -> any
     );
 
     // Two versions of a server may not be able to run side by side.
-    let old = old.load()?.declarations().to_vec();
-    let options = Options::default().assume_closed(arguments.assume_closed);
-    let diff = compare_with(&old, new.load()?.declarations(), &options);
-    if json {
+    let old = old.load(common.mcp_timeout())?.declarations().to_vec();
+    let differ = Differ::new().assume_closed(arguments.assume_closed);
+    let diff = differ.compare(&old, new.load(common.mcp_timeout())?.declarations());
+    if common.json {
         print_json(&json!(diff))?;
     } else if arguments.markdown {
-        print(&clean(&diff.to_markdown()))?;
+        print(&escape_hidden(&diff.markdown()))?;
     } else {
         print(&page(&diff))?;
     }

@@ -1,6 +1,7 @@
 use serde_json::json;
 use tool_review::lint::{self, Level, Lint};
 
+use super::Common;
 use crate::source::OneSource;
 use crate::terminal::{BAD, DOUBTFUL, GOOD, STRONG, count, one_line, paint, print, print_json};
 
@@ -19,13 +20,13 @@ pub(crate) struct Arguments {
     token_budget: Option<usize>,
 }
 
-pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
-    let loaded = arguments.source.load()?;
+pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> {
+    let loaded = arguments.source.load(common.mcp_timeout())?;
     let mut lint = Lint::new();
     for allowed in &arguments.allow {
         lint = match allowed.split_once(':') {
-            Some((rule, tool)) => lint.allow(rule, Some(loaded.find(tool)?.name()))?,
-            None => lint.allow(allowed, None)?,
+            Some((rule, tool)) => lint.allow_for(rule, loaded.find(tool)?.name())?,
+            None => lint.allow(allowed)?,
         };
     }
     if let Some(budget) = arguments.token_budget {
@@ -38,7 +39,7 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
         .count();
     let (tools, warnings) = (loaded.declarations().len(), findings.len() - errors);
     let passed = errors == 0 && (warnings == 0 || arguments.deny.is_none());
-    if json {
+    if common.json {
         print_json(
             &json!({"version": 1, "passed": passed, "tools": tools, "errors": errors, "warnings": warnings, "findings": findings}),
         )?;
@@ -72,7 +73,7 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
     Ok(passed)
 }
 
-pub(crate) fn list_rules(json: bool) -> anyhow::Result<bool> {
+pub(crate) fn list_rules(common: Common) -> anyhow::Result<bool> {
     let (mut page, mut listed) = (String::new(), Vec::new());
     for rule in lint::rules() {
         page += &format!(
@@ -83,7 +84,7 @@ pub(crate) fn list_rules(json: bool) -> anyhow::Result<bool> {
         );
         listed.push(json!({"id": rule.id(), "level": rule.level(), "reason": rule.reason()}));
     }
-    if json {
+    if common.json {
         print_json(&json!({"version": 1, "rules": listed}))?;
     } else {
         print(&page)?;
@@ -92,9 +93,5 @@ pub(crate) fn list_rules(json: bool) -> anyhow::Result<bool> {
 }
 
 fn level(level: Level) -> String {
-    if level == Level::Error {
-        paint(BAD, "error")
-    } else {
-        paint(DOUBTFUL, "warning")
-    }
+    paint(if level == Level::Error { BAD } else { DOUBTFUL }, level)
 }

@@ -1,8 +1,10 @@
 use serde_json::json;
 use tool_review::{render, tokens};
+use tool_runtime::escape_hidden;
 
+use super::Common;
 use crate::source::OneSource;
-use crate::terminal::{FAINT, GOOD, STRONG, clean, count, paint, print, print_json};
+use crate::terminal::{FAINT, GOOD, STRONG, count, paint, print, print_json};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {
@@ -13,8 +15,8 @@ pub(crate) struct Arguments {
     tool: Vec<String>,
 }
 
-pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
-    let loaded = arguments.source.load()?;
+pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> {
+    let loaded = arguments.source.load(common.mcp_timeout())?;
     let tools: Vec<_> = match arguments.tool.as_slice() {
         [] => loaded.declarations().iter().collect(),
         names => names
@@ -23,7 +25,7 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
             .collect::<Result<_, _>>()?,
     };
     let total: usize = tools.iter().map(|tool| tokens(tool)).sum();
-    if json {
+    if common.json {
         let each: serde_json::Map<_, _> = tools
             .iter()
             .map(|tool| (tool.name().to_owned(), tokens(tool).into()))
@@ -38,7 +40,7 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
         for (at, line) in render(tool).lines().enumerate() {
             page += &match at {
                 0 => paint(GOOD.bold(), line),
-                _ if line.is_empty() || line.starts_with(' ') => clean(line),
+                _ if line.is_empty() || line.starts_with(' ') => escape_hidden(line),
                 _ => paint(STRONG, line),
             };
             page.push('\n');

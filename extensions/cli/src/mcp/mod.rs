@@ -4,7 +4,7 @@ mod connection;
 mod reply;
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, bail};
@@ -20,35 +20,24 @@ const STATELESS: &str = "2026-07-28";
 /// Some older servers ignore a request that they do not know.
 const PROBE: Duration = Duration::from_secs(5);
 const MOST_PAGES: usize = 10_000;
-pub(crate) const DEFAULT_TIMEOUT_SECONDS: u64 = 60;
-
-static TIMEOUT: OnceLock<Duration> = OnceLock::new();
-
-/// Sets how long any server of this run may take over one request.
-pub(crate) fn set_timeout(timeout: Duration) {
-    TIMEOUT.get_or_init(|| timeout);
-}
-
-fn timeout() -> Duration {
-    *TIMEOUT
-        .get()
-        .unwrap_or(&Duration::from_secs(DEFAULT_TIMEOUT_SECONDS))
-}
 
 /// A running server. Requests take turns.
 pub(crate) struct Client {
     connection: Mutex<Connection>,
     stateless: bool,
+    /// How long it may take over one request.
+    timeout: Duration,
 }
 
 impl Client {
-    pub(crate) fn start(command: &str) -> anyhow::Result<Self> {
+    pub(crate) fn start(command: &str, timeout: Duration) -> anyhow::Result<Self> {
         let ready = |connection, stateless| Self {
             connection: Mutex::new(connection),
             stateless,
+            timeout,
         };
         let mut connection = Connection::open(command)?;
-        let (wait, start) = (timeout().min(PROBE), Instant::now());
+        let (wait, start) = (timeout.min(PROBE), Instant::now());
         if discover(&mut connection, wait) {
             return Ok(ready(connection, true));
         }
@@ -57,7 +46,7 @@ impl Client {
         drop(connection);
         let mut connection = Connection::open(command)?;
         let hello = json!({"protocolVersion": WITH_HANDSHAKE, "capabilities": {}, "clientInfo": identity()});
-        match connection.request("initialize", hello, timeout())? {
+        match connection.request("initialize", hello, timeout)? {
             Ok(_) => {
                 if unanswered {
                     let label = paint(DOUBTFUL, "note");
@@ -69,7 +58,7 @@ impl Client {
                 Ok(ready(connection, false))
             }
             // It was only too slow to start for the probe.
-            Err(_) if discover(&mut connection, timeout()) => Ok(ready(connection, true)),
+            Err(_) if discover(&mut connection, timeout) => Ok(ready(connection, true)),
             Err(error) => bail!(
                 "the server speaks neither MCP {STATELESS} nor {WITH_HANDSHAKE}: {}",
                 reply::message(&error)
@@ -129,7 +118,7 @@ impl Client {
             .connection
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
-        connection.request(method, params, timeout())
+        connection.request(method, params, self.timeout)
     }
 }
 

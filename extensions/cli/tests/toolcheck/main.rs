@@ -1,5 +1,6 @@
 //! The real binary, on files and on live servers.
 
+mod eval;
 mod files;
 mod live;
 mod servers;

@@ -4,6 +4,7 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
+use tool_runtime::escape_hidden;
 use ureq::http::{HeaderMap, Uri};
 
 use super::{Api, Endpoint};
@@ -47,7 +48,7 @@ impl Endpoint {
     fn post(&self, body: &Value) -> Result<(u16, HeaderMap, String), Error> {
         let url = (self.url.parse::<Uri>().ok())
             .filter(|url| matches!(url.scheme_str(), Some("http" | "https")))
-            .ok_or_else(|| Error::Endpoint("its URL must begin with http:// or https://".into()))?;
+            .ok_or_else(|| Error::endpoint("its URL must begin with http:// or https://"))?;
         let mut config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
@@ -77,7 +78,7 @@ impl Endpoint {
         let quote: String = (self.hide_key(said).chars().take(LONGEST_QUOTE))
             .map(|letter| if letter.is_control() { ' ' } else { letter })
             .collect();
-        Error::Endpoint(format!("{what}: {}", quote.trim()))
+        Error::endpoint(format!("{what}: {}", escape_hidden(quote.trim())))
     }
 }
 

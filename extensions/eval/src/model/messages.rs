@@ -54,29 +54,32 @@ impl Endpoint {
         response: &Value,
         answered: &[(Call, Answer)],
     ) -> Result<Vec<Value>, WireError> {
-        // An `Outcome` cannot hold another runtime's words, so a stand-in keeps their place.
         let outcomes: Vec<_> = (answered.iter())
             .map(|(call, answer)| {
-                let stand_in = || Outcome::refused(call, ToolError::unavailable("Replaced."));
-                answer.outcome.clone().unwrap_or_else(stand_in)
+                answer
+                    .outcome
+                    .clone()
+                    .unwrap_or_else(|| verbatim(call, &answer.text))
             })
             .collect();
         let mut messages = wire.reply(response, &outcomes)?;
-        let results: Vec<&mut Value> = match self.api {
-            Api::OpenAi => messages.iter_mut().skip(1).collect(),
-            Api::Anthropic => (messages.last_mut())
-                .and_then(|message| message.get_mut("content")?.as_array_mut())
-                .map_or_else(Vec::new, |blocks| blocks.iter_mut().collect()),
-        };
-        for (result, (_, answer)) in results.into_iter().zip(answered) {
-            if answer.outcome.is_none() {
-                let text = Some(answer.text.as_str()).filter(|text| !text.trim().is_empty());
-                result["content"] = text.unwrap_or("The result is blank.").into();
-                if matches!(self.api, Api::Anthropic) {
-                    result["is_error"] = answer.is_error.into();
-                }
+        if let (Api::Anthropic, Some(results)) = (self.api, messages.last_mut()) {
+            let blocks = results["content"].as_array_mut().into_iter().flatten();
+            for (block, _) in blocks
+                .zip(answered)
+                .filter(|(_, (_, answer))| answer.is_error)
+            {
+                block["is_error"] = true.into();
             }
         }
         Ok(messages)
     }
+}
+
+/// A failed `Outcome` is always in the runtime's words, so another server's error travels as a
+/// result. The two differ only in Anthropic's `is_error`.
+fn verbatim(call: &Call, text: &str) -> Outcome {
+    let mut outcome = Outcome::refused(call, ToolError::unavailable("Replaced."));
+    outcome.set_json(&text.into());
+    outcome
 }

@@ -61,44 +61,44 @@ impl Endpoint {
 
     /// The API key. It is sent in a header, and is taken out of traces and errors.
     #[must_use]
-    pub fn with_key(mut self, key: &str) -> Self {
+    pub fn key(mut self, key: &str) -> Self {
         self.key = Some(key.trim().to_owned()).filter(|key| !key.is_empty());
         self
     }
 
     /// The sampling temperature. By default none is sent, as some models refuse any.
     #[must_use]
-    pub fn with_temperature(mut self, temperature: f64) -> Self {
+    pub fn temperature(mut self, temperature: f64) -> Self {
         self.temperature = Some(temperature);
         self
     }
 
     /// The most tokens in one reply. Default: 1,024.
     #[must_use]
-    pub fn with_max_tokens(mut self, tokens: u32) -> Self {
+    pub fn max_tokens(mut self, tokens: u32) -> Self {
         self.max_tokens = tokens;
         self
     }
 
-    /// As [`with_max_tokens`](Self::with_max_tokens), under the name that OpenAI's reasoning models require.
+    /// As [`max_tokens`](Self::max_tokens), under the name that OpenAI's reasoning models require.
     #[must_use]
-    pub fn with_max_completion_tokens(mut self, tokens: u32) -> Self {
+    pub fn max_completion_tokens(mut self, tokens: u32) -> Self {
         if matches!(self.api, Api::OpenAi) {
             self.token_field = "max_completion_tokens";
         }
-        self.with_max_tokens(tokens)
+        self.max_tokens(tokens)
     }
 
     /// How long one request may take. Default: five minutes.
     #[must_use]
-    pub fn with_timeout(mut self, timeout: Duration) -> Self {
+    pub fn timeout(mut self, timeout: Duration) -> Self {
         self.timeout = timeout;
         self
     }
 
     /// How often a request is sent again when the endpoint is busy. Default: 5.
     #[must_use]
-    pub fn with_retries(mut self, retries: u32) -> Self {
+    pub fn retries(mut self, retries: u32) -> Self {
         self.retries = retries;
         self
     }
@@ -118,7 +118,7 @@ impl Endpoint {
 
     /// The same model, with room for a long reply.
     pub(crate) fn roomy(&self) -> Self {
-        self.clone().with_max_tokens(self.max_tokens.max(4096))
+        self.clone().max_tokens(self.max_tokens.max(4096))
     }
 
     pub(crate) fn hide_key(&self, text: &str) -> String {

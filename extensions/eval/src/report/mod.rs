@@ -53,7 +53,7 @@ impl<'a> Report<'a> {
 
     /// Adds proposed descriptions, and how they did.
     #[must_use]
-    pub fn with_improvement(mut self, improvement: &'a Improvement) -> Self {
+    pub fn improvement(mut self, improvement: &'a Improvement) -> Self {
         self.improvement = Some(improvement);
         self
     }

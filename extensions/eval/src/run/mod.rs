@@ -2,63 +2,31 @@
 
 mod journal;
 mod play;
-pub(crate) mod trial;
+mod progress;
+mod scores;
+mod trial;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use serde_json::json;
 use tool_providers::Wire;
 
-use crate::statistics::Tally;
-use crate::{Cases, Endpoint, Error, Rate, ToolSet};
+use crate::{Cases, Endpoint, Error, ToolSet};
 use journal::Journal;
 use play::Play;
+pub use progress::Progress;
+pub use scores::Run;
 pub use trial::{Score, Trial};
 
 /// Measures tool sets on one model. It blocks, and sends one request at a time.
 pub struct Eval<'a> {
     pub(crate) endpoint: Endpoint,
-    pub(crate) progress: Box<dyn Fn(Progress<'_>) + 'a>,
+    pub(crate) progress: Box<dyn Fn(Progress<'_>) + Send + Sync + 'a>,
     repeats: NonZeroU32,
     traces: Option<PathBuf>,
-}
-
-/// What a run is doing.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub enum Progress<'a> {
-    /// A trial has ended.
-    #[non_exhaustive]
-    Finished {
-        /// The trial.
-        trial: &'a Trial,
-        /// How many have ended, with this one.
-        done: usize,
-        /// How many the run has.
-        total: usize,
-        /// Whether it came from the traces, with no request.
-        resumed: bool,
-    },
-    /// The endpoint is busy, and will be asked again.
-    #[non_exhaustive]
-    Waiting {
-        /// Its HTTP status.
-        status: u16,
-        /// How long until then.
-        wait: Duration,
-    },
-}
-
-/// One tool set's trials.
-#[derive(Debug, Clone)]
-pub struct Run {
-    pub(crate) name: String,
-    pub(crate) model: String,
-    pub(crate) trials: Vec<Trial>,
 }
 
 impl<'a> Eval<'a> {
@@ -74,7 +42,7 @@ impl<'a> Eval<'a> {
 
     /// Plays each case this many times.
     #[must_use]
-    pub fn with_repeats(mut self, repeats: NonZeroU32) -> Self {
+    pub fn repeats(mut self, repeats: NonZeroU32) -> Self {
         self.repeats = repeats;
         self
     }
@@ -82,14 +50,14 @@ impl<'a> Eval<'a> {
     /// Adds each trial to this file as it ends, and resumes from those that are there. A trial is
     /// reused only if the model, its settings, the set's name, the declarations and the case are the same.
     #[must_use]
-    pub fn with_traces(mut self, file: impl Into<PathBuf>) -> Self {
+    pub fn traces(mut self, file: impl Into<PathBuf>) -> Self {
         self.traces = Some(file.into());
         self
     }
 
     /// Calls `tell` after each trial, and before each wait.
     #[must_use]
-    pub fn with_progress(mut self, tell: impl Fn(Progress<'_>) + 'a) -> Self {
+    pub fn progress(mut self, tell: impl Fn(Progress<'_>) + Send + Sync + 'a) -> Self {
         self.progress = Box::new(tell);
         self
     }
@@ -101,8 +69,7 @@ impl<'a> Eval<'a> {
     /// that ended are in the traces.
     pub fn run(&self, tools: &ToolSet<'_>, cases: &Cases) -> Result<Run, Error> {
         cases.check(tools)?;
-        let wire = Wire::new(self.endpoint.format(), &tools.declarations)
-            .map_err(|error| Error::Tools(error.to_string()))?;
+        let wire = Wire::new(self.endpoint.format(), &tools.declarations).map_err(Error::tools)?;
         let mut journal = self.traces.as_deref().map(Journal::open).transpose()?;
         let (settings, system) = (self.endpoint.settings(), cases.system.as_deref());
         let setting = (
@@ -161,41 +128,7 @@ impl<'a> Eval<'a> {
         let mut trace = json!(trial);
         self.endpoint.hide_key_in(&mut trace);
         serde_json::from_value(trace)
-            .map_err(|_| Error::Endpoint("its key is a word of the trace format".into()))
-    }
-}
-
-impl Run {
-    /// Every trial, by repeat and then in the order of the cases.
-    pub fn trials(&self) -> &[Trial] {
-        &self.trials
-    }
-
-    /// How often `score` was right, where it was put to the test.
-    pub fn rate(&self, score: Score) -> Rate {
-        Rate::of(&self.tally(|trial| trial.score(score)))
-    }
-
-    /// How often nothing went wrong.
-    pub fn passed(&self) -> Rate {
-        Rate::of(&self.tally(Trial::passed))
-    }
-
-    /// Whether more than 10% of the trials failed.
-    pub fn needs_work(&self) -> bool {
-        let passed = self.passed();
-        (passed.total() - passed.right()) * 10 > passed.total()
-    }
-
-    pub(crate) fn tally(&self, judge: impl Fn(&Trial) -> Option<bool>) -> Tally<'_> {
-        let mut tally = Tally::new();
-        for trial in &self.trials {
-            if let Some(right) = judge(trial) {
-                let counts = tally.entry(trial.case()).or_default();
-                *counts = (counts.0 + usize::from(right), counts.1 + 1);
-            }
-        }
-        tally
+            .map_err(|_| Error::endpoint("its key is a word of the trace format"))
     }
 }
 
@@ -205,27 +138,5 @@ impl fmt::Debug for Eval<'_> {
             .field("repeats", &self.repeats)
             .field("traces", &self.traces)
             .finish_non_exhaustive()
-    }
-}
-
-/// One line, safe for a terminal.
-impl fmt::Display for Progress<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Finished {
-                trial,
-                done,
-                total,
-                resumed,
-            } => {
-                let verdict = trial.failure().unwrap_or("passed");
-                let line = format!("[{done}/{total}] {} {}: {verdict}", trial.set, trial.case());
-                let resumed = if resumed { " (resumed)" } else { "" };
-                write!(f, "{}{resumed}", crate::plain::line(&line))
-            }
-            Self::Waiting { status, wait } => {
-                write!(f, "HTTP {status}: asking again in {} s", wait.as_secs())
-            }
-        }
     }
 }

@@ -121,7 +121,7 @@ impl<'a> Play<'a> {
             .text(response)
             .map_err(|error| self.unusable(&error))?;
         let (kind, calls) = match self.wire.calls(response) {
-            Err(WireError::CutOff(_)) => (Kind::CutOff, Vec::new()),
+            Err(WireError::CutOff { .. }) => (Kind::CutOff, Vec::new()),
             Err(error) => return Err(self.unusable(&error)),
             Ok(calls) if !calls.is_empty() => (Kind::Calls, calls),
             // Some servers drop a call of an unknown tool, and leave nothing.
@@ -171,7 +171,7 @@ impl<'a> Play<'a> {
             .extend(reply.map_err(|error| self.unusable(&error))?);
         (attempts.into_iter())
             .min_by_key(|attempt| (attempt.mismatch.is_some(), attempt.refused))
-            .ok_or_else(|| Error::Endpoint("a response lost its calls".into()))
+            .ok_or_else(|| Error::endpoint("a response lost its calls"))
     }
 
     fn mismatch(&self, call: &Call) -> Option<String> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 
 use crate::cases::Case;
@@ -39,6 +39,7 @@ impl fmt::Display for Score {
 /// One try at one case. It serializes as its trace.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
+    #[serde(deserialize_with = "known_version")]
     pub(crate) version: u64,
     /// Covers all that was asked, so that a changed question is never answered from an old trace.
     pub(crate) fingerprint: String,
@@ -81,7 +82,16 @@ pub(crate) struct Called {
     pub(crate) dispatched: bool,
 }
 
-pub(crate) const NO_TOOL: &str = "(no tool)";
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    match u64::deserialize(deserializer)? {
+        VERSION => Ok(VERSION),
+        other => Err(de::Error::custom(format!(
+            "the trace has version {other}, not {VERSION}"
+        ))),
+    }
+}
+
+const NO_TOOL: &str = "(no tool)";
 
 impl Trial {
     /// The case's id.

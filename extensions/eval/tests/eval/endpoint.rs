@@ -1,6 +1,6 @@
-use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
+use std::sync::Mutex;
 use std::thread::{self, JoinHandle};
 
 use serde_json::json;
@@ -47,14 +47,14 @@ fn greet(eval: &Eval<'_>) -> Result<Run, Error> {
 fn a_busy_endpoint_is_asked_again_when_it_says() {
     let busy = ("429 Busy\r\nretry-after: 0.01", String::new());
     let (url, server) = serve(vec![busy, ("200 OK", HELLO.into())]);
-    let waits = RefCell::new(Vec::new());
-    let eval = Eval::new(Endpoint::openai(&url, "m")).with_progress(|progress| {
+    let waits = Mutex::new(Vec::new());
+    let eval = Eval::new(Endpoint::openai(&url, "m")).progress(|progress| {
         if let Progress::Waiting { status, wait, .. } = progress {
-            waits.borrow_mut().push((status, wait.as_millis()));
+            waits.lock().unwrap().push((status, wait.as_millis()));
         }
     });
     assert_eq!(greet(&eval).unwrap().passed().right(), 1);
-    assert_eq!(*waits.borrow(), [(429, 10)]);
+    assert_eq!(*waits.lock().unwrap(), [(429, 10)]);
     assert!(!server.join().unwrap()[0].contains("authorization"));
 }
 
@@ -74,7 +74,7 @@ fn a_failing_endpoint_is_an_error_and_not_a_score() {
         ("200 OK", 1, "[]", "cannot be used"),
     ] {
         let (url, server) = serve(vec![(status, body.into()); times]);
-        let eval = Eval::new(Endpoint::openai(&url, "m").with_key(KEY).with_retries(1));
+        let eval = Eval::new(Endpoint::openai(&url, "m").key(KEY).retries(1));
         let error = greet(&eval).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
         server.join().unwrap();
@@ -87,7 +87,7 @@ fn the_key_goes_in_its_header_and_into_no_trace() {
     let (url, server) = serve(vec![echo; 2]);
     let traces = tempfile::NamedTempFile::new().unwrap();
     for endpoint in [Endpoint::openai(&url, "m"), Endpoint::anthropic(&url, "m")] {
-        let eval = Eval::new(endpoint.with_key(KEY)).with_traces(traces.path());
+        let eval = Eval::new(endpoint.key(KEY)).traces(traces.path());
         assert!(!format!("{eval:?} {:?}", greet(&eval).unwrap()).contains(KEY));
     }
     let kept = std::fs::read_to_string(traces).unwrap();
@@ -122,6 +122,6 @@ fn anthropic_gets_its_own_shapes() {
     assert_eq!(request["messages"][2]["content"][0]["is_error"], true);
     assert_eq!(
         request["messages"][4]["content"][0],
-        json!({"type": "tool_result", "tool_use_id": "t", "content": "Wet.", "is_error": false})
+        json!({"type": "tool_result", "tool_use_id": "t", "content": "Wet."})
     );
 }

@@ -30,7 +30,7 @@ fn proposals_are_measured_on_cases_that_the_model_never_saw() {
     assert_eq!(better.before().passed().to_string(), "0/2 0% (0-66)");
     assert_eq!(better.after().passed().to_string(), "1/2 50% (9-91)");
 
-    let report = Report::new([&run]).with_improvement(&better);
+    let report = Report::new([&run]).improvement(&better);
     for shown in [report.to_string(), report.html(), report.json().to_string()] {
         assert!(shown.contains("Use for forecasts.") && shown.contains("set, reworded"));
     }
@@ -46,5 +46,7 @@ fn the_model_is_asked_only_past_one_failure_in_ten() {
         eval(&server).improve(&tools, &cases(&bodies), &run)
     };
     assert!(matches!(improve(10), Ok(None)));
-    assert!(matches!(improve(9), Err(Error::Improve(why)) if why.contains("I cannot.")));
+    assert!(
+        matches!(improve(9), Err(Error::Improve { reason, .. }) if reason.contains("I cannot."))
+    );
 }

@@ -46,7 +46,7 @@ fn two_runs_stand_side_by_side() {
 /// `text` as a set's name, a model's words, a tool's name, arguments, a result and an error.
 fn everywhere(text: &str) -> Run {
     let answer = text.to_owned();
-    let tools = declared(text).with_runner(move |_, arguments| match arguments["city"].as_str() {
+    let tools = declared(text).runner(move |_, arguments| match arguments["city"].as_str() {
         Some("Oslo") => Ok(Answer::result(&answer)),
         _ => Ok(Answer::error(&answer)),
     });

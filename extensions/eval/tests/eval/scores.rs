@@ -120,7 +120,8 @@ fn a_seeded_call_is_answered_in_the_chosen_words() {
         messages[3]["content"].as_str().unwrap().to_owned()
     };
     assert!(told(declared("ours")).starts_with("INVALID_ARGUMENTS: weather_get was not run."));
-    let bare = declared("bare").with_errors(|tool, arguments| Some(format!("{tool} {arguments}")));
+    let bare =
+        declared("bare").reword_errors(|tool, arguments| Some(format!("{tool} {arguments}")));
     assert_eq!(told(bare), r#"weather.get {"town":"Oslo"}"#);
 }
 
@@ -128,7 +129,7 @@ fn a_seeded_call_is_answered_in_the_chosen_words() {
 fn repeats_add_trials_but_do_not_narrow_the_interval() {
     let passed = |repeats: u32| {
         let server = Server::script((0..repeats).flat_map(|_| [says("Hi."), says("")])).unwrap();
-        let eval = eval(&server).with_repeats(NonZeroU32::new(repeats).unwrap());
+        let eval = eval(&server).repeats(NonZeroU32::new(repeats).unwrap());
         let run = eval.run(&declared("set"), &cases(&["no_tool = true"; 2]));
         run.unwrap().passed()
     };

@@ -1,15 +1,16 @@
 use std::fs;
 use std::path::Path;
 
-use tool_eval::{Error, Run, ToolSet};
+use serde_json::json;
+use tool_eval::{Error, Run, ToolSet, Trial};
 use tool_replay::Server;
 
-use crate::harness::{cases, declared, eval, registry, says};
+use crate::harness::{cases, declared, eval, play, registry, says};
 
 /// Three cases, with an endpoint that has this many replies. All must be used.
 fn run(file: &Path, tools: &ToolSet<'_>, replies: usize) -> Result<Run, Error> {
     let server = Server::script(vec![says("Hi."); replies]).unwrap();
-    let run = (eval(&server).with_traces(file)).run(tools, &cases(&["no_tool = true"; 3]))?;
+    let run = (eval(&server).traces(file)).run(tools, &cases(&["no_tool = true"; 3]))?;
     server.finish().unwrap();
     Ok(run)
 }
@@ -18,7 +19,7 @@ fn run(file: &Path, tools: &ToolSet<'_>, replies: usize) -> Result<Run, Error> {
 fn a_run_resumes_where_it_broke_off() {
     let folder = tempfile::tempdir().unwrap();
     let (file, tools) = (folder.path().join("new/traces.jsonl"), declared("set"));
-    assert!(matches!(run(&file, &tools, 2), Err(Error::Endpoint(_))));
+    assert!(matches!(run(&file, &tools, 2), Err(Error::Endpoint { .. })));
     let first = run(&file, &tools, 1).unwrap();
     let whole = fs::read(&file).unwrap();
     for (cut, replies) in [(0, 0), (1, 0), (40, 1), (whole.len() - 3, 3)] {
@@ -53,4 +54,25 @@ fn another_file_is_refused_and_left_alone() {
         assert!(error.to_string().contains(cause), "{error}");
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
+}
+
+#[test]
+fn a_trial_is_read_back_only_in_its_own_version() {
+    let (run, _) = play(&declared("set"), &["no_tool = true"], [says("Hi.")]);
+    let mut trace = json!(run.trials()[0]);
+    assert_eq!(
+        serde_json::from_value::<Trial>(trace.clone()).unwrap(),
+        run.trials()[0]
+    );
+    trace["version"] = 2.into();
+    let error = serde_json::from_value::<Trial>(trace).unwrap_err();
+    assert_eq!(error.to_string(), "the trace has version 2, not 1");
+}
+
+#[test]
+fn a_run_can_be_made_on_another_thread() {
+    let server = Server::script([says("Hi.")]).unwrap();
+    let (eval, tools, cases) = (eval(&server), declared("set"), cases(&["no_tool = true"]));
+    let run = std::thread::scope(|scope| scope.spawn(|| eval.run(&tools, &cases)).join());
+    assert_eq!(run.unwrap().unwrap().passed().right(), 1);
 }

@@ -25,7 +25,7 @@ fn a_tool_that_writes_runs_only_when_told_to() {
 #[test]
 fn a_tool_with_no_hints_counts_as_writing() {
     let tool = [Declaration::new("act", "Act.", json!({"type": "object"}))];
-    let tools = ToolSet::declared("set", &tool).with_runner(|_, _| Ok(Answer::result("Ran.")));
+    let tools = ToolSet::declared("set", &tool).runner(|_, _| Ok(Answer::result("Ran.")));
     let told = |tools: &ToolSet<'_>, more: &str| {
         let case = format!("tool = 'act'\nthen_stops = true\n{more}");
         let (_, requests) = play(tools, &[&case], [calls("act", "{}"), says("Fine.")]);

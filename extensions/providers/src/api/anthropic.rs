@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::read::{array, grow, index, object, string, text, update};
+use super::read::{array, grow, index, object, string, text, unopened_block, update};
 use super::{Answer, Api, COMMON_IMAGES, Gather, Sent, SentCall, Turn};
 use crate::lower::Lowering;
 use crate::{LossKind, WireError, arguments};
@@ -21,7 +21,7 @@ impl Api for Anthropic {
     }
 
     fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
-        let mut declared = json!({"name": tool.name, "description": tool.description(), "input_schema": lowered.schema});
+        let mut declared = json!({"name": tool.name, "description": tool.description, "input_schema": lowered.schema});
         if tool.strict {
             declared["strict"] = true.into();
         }
@@ -115,12 +115,10 @@ impl Gather for Events {
                 return Ok(text(&event["content_block"]["text"]).to_owned());
             }
             "content_block_delta" => {
-                let unopened =
-                    || WireError::Malformed("a delta came before its block's start".to_owned());
                 let (block, input) = self
                     .blocks
                     .get_mut(&index(&event["index"], "index")?)
-                    .ok_or_else(unopened)?;
+                    .ok_or_else(unopened_block)?;
                 let delta = &event["delta"];
                 for (key, piece) in object(delta, "delta")? {
                     match key.as_str() {

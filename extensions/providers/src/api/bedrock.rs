@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::read::{array, grow, index, object, string, text, update};
+use super::read::{array, grow, index, object, string, text, unopened_block, update};
 use super::{Answer, Api, COMMON_IMAGES, Gather, Sent, SentCall, Turn};
 use crate::lower::Lowering;
 use crate::{WireError, arguments};
@@ -13,7 +13,7 @@ pub(crate) struct Bedrock;
 
 impl Api for Bedrock {
     fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
-        json!({"toolSpec": {"name": tool.name, "description": tool.description(), "inputSchema": {"json": lowered.schema}}})
+        json!({"toolSpec": {"name": tool.name, "description": tool.description, "inputSchema": {"json": lowered.schema}}})
     }
 
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
@@ -110,9 +110,7 @@ impl Gather for Events {
         let (block, delta) = (self.block(event)?, &event["delta"]);
         if let Some(call) = delta.get("toolUse") {
             if block.call.is_none() {
-                return Err(WireError::Malformed(
-                    "a delta came before its block's start".to_owned(),
-                ));
+                return Err(unopened_block());
             }
             block
                 .input

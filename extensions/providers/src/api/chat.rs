@@ -17,7 +17,7 @@ impl Api for Chat {
     }
 
     fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
-        let mut description = tool.description();
+        let mut description = tool.description.as_str();
         if let Some((limit, _)) = description.char_indices().nth(LONGEST_DESCRIPTION) {
             let head = &description[..limit];
             let end = head.rfind('\n').max(head.rfind(". ").map(|dot| dot + 1));

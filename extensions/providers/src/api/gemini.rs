@@ -21,7 +21,7 @@ impl Api for Gemini {
     }
 
     fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
-        let mut declared = json!({"name": tool.name, "description": tool.description()});
+        let mut declared = json!({"name": tool.name, "description": tool.description});
         if !tool.strict {
             declared["parametersJsonSchema"] = lowered.schema.take();
         } else if lowered.schema["properties"] != json!({}) {
@@ -47,9 +47,11 @@ impl Api for Gemini {
             .as_str()
             .filter(|reason| *reason != "STOP");
         if let Some(reason) = cut_off.filter(|reason| reason.contains("_CALL")) {
-            return Err(WireError::Vendor(format!(
-                "the model's call could not be used ({reason:.100})"
-            )));
+            return Err(WireError::vendor(
+                Some(reason),
+                None,
+                "the model's call could not be used",
+            ));
         }
         let parts = optional_array(&candidate["content"]["parts"], "parts")?;
         let mut turn = Turn {
@@ -64,7 +66,7 @@ impl Api for Gemini {
         {
             if call["willContinue"] == true || !call["partialArgs"].is_null() {
                 let why = "a call came in pieces; turn streamFunctionCallArguments off";
-                return Err(WireError::Malformed(why.to_owned()));
+                return Err(WireError::malformed(why));
             }
             turn.calls
                 .push(SentCall::new(&call["id"], &call["name"], &call["args"])?);
@@ -135,9 +137,11 @@ fn said(parts: &[Value]) -> String {
 
 fn refuse_blocked(response: &Value) -> Result<(), WireError> {
     match response["promptFeedback"]["blockReason"].as_str() {
-        Some(reason) => Err(WireError::Vendor(format!(
-            "the prompt was blocked ({reason:.100})"
-        ))),
+        Some(reason) => Err(WireError::vendor(
+            Some(reason),
+            None,
+            "the prompt was blocked",
+        )),
         None => Ok(()),
     }
 }

@@ -75,24 +75,11 @@ pub(crate) trait Gather: Debug + Send + Sync {
 pub(crate) struct Sent<'a> {
     pub(crate) declaration: &'a Declaration,
     pub(crate) name: &'a str,
+    /// Not blank, except on MCP.
     pub(crate) description: String,
     /// Those that are still valid under the lowered schema.
     pub(crate) examples: Vec<Value>,
     pub(crate) strict: bool,
-}
-
-impl Sent<'_> {
-    /// Never blank, which several APIs refuse.
-    fn description(&self) -> &str {
-        let mut texts = [
-            &self.description,
-            self.declaration.title().unwrap_or_default(),
-        ]
-        .into_iter();
-        texts
-            .find(|text| !text.trim().is_empty())
-            .unwrap_or(self.name)
-    }
 }
 
 /// What the model did in one response.

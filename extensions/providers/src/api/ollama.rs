@@ -18,7 +18,7 @@ impl Api for Ollama {
     }
 
     fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
-        json!({"type": "function", "function": {"name": tool.name, "description": tool.description(), "parameters": lowered.schema}})
+        json!({"type": "function", "function": {"name": tool.name, "description": tool.description, "parameters": lowered.schema}})
     }
 
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {

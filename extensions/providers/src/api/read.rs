@@ -30,16 +30,7 @@ pub(crate) fn refuse_error_body(body: &Value) -> Result<(), WireError> {
             .iter()
             .find_map(|key| error[key].as_str())
     });
-    let labels = label
-        .map(str::to_owned)
-        .into_iter()
-        .chain(error["code"].as_i64().map(|code| code.to_string()));
-    Err(WireError::Vendor(
-        match labels.collect::<Vec<_>>().join(", ").as_str() {
-            "" => format!("{message:.2000}"),
-            label => format!("{message:.2000} ({label:.100})"),
-        },
-    ))
+    Err(WireError::vendor(label, error["code"].as_i64(), &message))
 }
 
 fn wording(error: &Value) -> Option<&str> {
@@ -49,10 +40,14 @@ fn wording(error: &Value) -> Option<&str> {
 }
 
 pub(super) fn malformed(what: &str, wanted: &str, found: &Value) -> WireError {
-    WireError::Malformed(match found {
+    WireError::malformed(match found {
         Value::Null => format!("{what} is missing"),
         _ => format!("{what} should be {wanted}, not {:.80}", found.to_string()),
     })
+}
+
+pub(super) fn unopened_block() -> WireError {
+    WireError::malformed("a delta came before its block's start")
 }
 
 pub(crate) fn object<'a>(value: &'a Value, what: &str) -> Result<&'a Object, WireError> {

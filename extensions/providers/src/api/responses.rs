@@ -23,7 +23,7 @@ impl Api for Responses {
         json!({
             "type": "function",
             "name": tool.name,
-            "description": tool.description(),
+            "description": tool.description,
             "parameters": lowered.schema,
             "strict": tool.strict,
         })

@@ -53,7 +53,11 @@ pub(super) fn object_root(tool: &mut Lowering) -> Result<(), Unfit> {
             root.entry("properties").or_insert(json!({}));
             Ok(())
         }
-        _ => Err(Unfit::new("", "its input schema is not that of an object")),
+        other => {
+            let found = &other["type"];
+            let reason = format!(r#"its input schema has the type {found}, not "object""#);
+            Err(Unfit::new("", reason))
+        }
     }
 }
 

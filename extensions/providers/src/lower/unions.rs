@@ -164,7 +164,7 @@ pub(super) fn any_of(tool: &mut Lowering) -> Result<(), Unfit> {
             && let Some(branches) = take(node, "oneOf")
         {
             node.insert("anyOf".into(), branches);
-            tool.lose(path, LossKind::Loosened, "oneOf is sent as anyOf");
+            tool.lose(path, LossKind::AnyOf, "oneOf is sent as anyOf");
         }
         if node.contains_key("anyOf") {
             distribute(node);

@@ -114,7 +114,7 @@ fn a_response_that_was_cut_off_runs_nothing() {
         let wire = wire(format, &declare("a", json!({})));
         let cut = cut_off(format, response(format, &[("a", "{}"), ("a", "")]));
         assert!(
-            matches!(wire.calls(&cut), Err(WireError::CutOff(_))),
+            matches!(wire.calls(&cut), Err(WireError::CutOff { .. })),
             "{format}"
         );
         assert_eq!(wire.text(&cut).unwrap(), SAID);
@@ -127,14 +127,30 @@ fn a_response_that_was_cut_off_runs_nothing() {
 }
 
 #[test]
-fn an_error_body_gives_the_vendors_words() {
-    for body in [
-        json!({"error": {"message": "Slow down.", "type": "rate_limit_error"}}),
-        json!([{"error": {"code": 429, "message": "Slow down.", "status": "RESOURCE_EXHAUSTED"}}]),
-        json!({"error": "Slow down."}),
-        json!({"message": "Slow down."}),
-        json!({"throttlingException": {"message": "Slow down."}}),
-        json!({"type": "error", "code": "busy", "message": "Slow down."}),
+fn an_error_body_gives_the_vendors_words_and_code() {
+    for (body, wanted) in [
+        (
+            json!({"error": {"message": "Slow down.", "type": "rate_limit_error"}}),
+            Some("rate_limit_error"),
+        ),
+        (
+            json!([{"error": {"code": 429, "message": "Slow down.", "status": "RESOURCE_EXHAUSTED"}}]),
+            Some("RESOURCE_EXHAUSTED"),
+        ),
+        (
+            json!({"error": {"code": 429, "message": "Slow down."}}),
+            None,
+        ),
+        (json!({"error": "Slow down."}), None),
+        (json!({"message": "Slow down."}), None),
+        (
+            json!({"throttlingException": {"message": "Slow down."}}),
+            Some("throttlingException"),
+        ),
+        (
+            json!({"type": "error", "code": "busy", "message": "Slow down."}),
+            Some("busy"),
+        ),
     ] {
         for &format in Format::ALL {
             let wire = Wire::new(format, &[]).unwrap();
@@ -143,7 +159,8 @@ fn an_error_body_gives_the_vendors_words() {
                 wire.stream().push(&body).unwrap_err(),
             ] {
                 assert!(
-                    matches!(&error, WireError::Vendor(words) if words.starts_with("Slow down.")),
+                    matches!(&error, WireError::Vendor { code, message, .. }
+                        if message == "Slow down." && code.as_deref() == wanted),
                     "{error}"
                 );
             }
@@ -154,7 +171,7 @@ fn an_error_body_gives_the_vendors_words() {
         json!({"promptFeedback": {"blockReason": "SAFETY"}}),
         json!({"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}),
     ] {
-        assert!(matches!(gemini.calls(&body), Err(WireError::Vendor(_))));
+        assert!(matches!(gemini.calls(&body), Err(WireError::Vendor { .. })));
     }
 }
 
@@ -169,7 +186,7 @@ fn another_apis_response_is_malformed() {
             .filter(|other| *other != own);
         for other in others.chain([Value::Null, json!({}), json!("<html>")]) {
             assert!(
-                matches!(wire.calls(&other), Err(WireError::Malformed(_))),
+                matches!(wire.calls(&other), Err(WireError::Malformed { .. })),
                 "{format}: {other}"
             );
         }

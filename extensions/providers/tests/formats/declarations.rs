@@ -329,6 +329,29 @@ fn what_cannot_be_declared_is_an_error() {
 }
 
 #[test]
+fn a_schema_of_another_type_is_refused_by_that_type() {
+    let list = [Declaration::new("a", "", json!({"type": "array"}))];
+    for &format in Format::ALL {
+        let error = Wire::new(format, &list).unwrap_err().to_string();
+        assert!(
+            error.ends_with(r#"has the type "array", not "object""#),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_stand_in_for_a_blank_description_is_a_loss() {
+    let blank = Declaration::new("a", " ", json!({"type": "object"}));
+    for format in models() {
+        let wire = wire(format, &blank);
+        assert_eq!(sent(&wire)[0]["description"], "a");
+        assert!(loses(&wire, LossKind::StandIn), "{format}");
+    }
+    assert_eq!(wire(Format::Mcp, &blank).losses(), []);
+}
+
+#[test]
 fn a_long_description_loses_no_word_on_chat() {
     let text = "Très long. ".repeat(200);
     let wire = wire(OpenAiChat, &Declaration::new("a", text.trim(), json!({})));
@@ -368,7 +391,7 @@ fn deferred_tools_come_with_the_apis_search_tool() {
             format,
             Anthropic | AnthropicStrict | OpenAiResponses | OpenAiResponsesStrict
         ) {
-            assert_eq!(built.unwrap_err(), WireError::NoDeferredLoading(format));
+            assert!(matches!(built, Err(WireError::NoDeferredLoading { .. })));
             continue;
         }
         let sent = built.unwrap().tools().clone();

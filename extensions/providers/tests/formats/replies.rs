@@ -198,12 +198,12 @@ fn every_call_needs_its_own_outcome() {
         let mut outcomes = run(&registry, wire.calls(&response).unwrap());
         assert!(matches!(
             wire.reply(&response, &outcomes[..1]),
-            Err(WireError::Outcomes(_))
+            Err(WireError::Outcomes { .. })
         ));
         outcomes.reverse();
         assert!(matches!(
             wire.reply(&response, &outcomes),
-            Err(WireError::Outcomes(_))
+            Err(WireError::Outcomes { .. })
         ));
     }
 }
@@ -247,6 +247,13 @@ fn a_vendors_numeric_code_is_kept() {
     let error = wire
         .calls(&json!({"error": {"message": "Slow down.", "status": "BUSY", "code": 429}}))
         .unwrap_err();
+    assert!(matches!(
+        error,
+        WireError::Vendor {
+            number: Some(429),
+            ..
+        }
+    ));
     assert!(
         error.to_string().ends_with("Slow down. (BUSY, 429)"),
         "{error}"

@@ -21,14 +21,14 @@ fn a_stream_that_stops_early_or_fails_gives_no_response() {
         let mut chunks = chunks(format, &[("a", r#"{"n": 1}"#)], &[3]);
         for end in 0..chunks.len() {
             assert!(
-                matches!(gather(&wire, &chunks[..end]), Err(WireError::CutOff(_))),
+                matches!(gather(&wire, &chunks[..end]), Err(WireError::CutOff { .. })),
                 "{format}"
             );
         }
         chunks.insert(2, json!({"error": {"message": "Overloaded."}}));
         assert_eq!(
-            gather(&wire, &chunks),
-            Err(WireError::Vendor("Overloaded.".into()))
+            gather(&wire, &chunks).unwrap_err().to_string(),
+            "the API answered with an error: Overloaded."
         );
     }
 }

@@ -1,3 +1,5 @@
+use tool_runtime::escape_hidden;
+
 use super::{Diff, Impact};
 
 pub(super) fn render(diff: &Diff) -> String {
@@ -48,7 +50,7 @@ fn inline(text: &str) -> String {
 
 fn plain(text: &str) -> String {
     let mut escaped = String::new();
-    for c in text.chars() {
+    for c in escape_hidden(text).chars() {
         match c {
             // GitHub would notify whoever is named, even behind a backslash.
             '@' => escaped += "@&#8203;",

@@ -4,14 +4,14 @@
 //! proved so is breaking.
 //!
 //! ```
-//! use tool_review::diff::{self, Impact};
+//! use tool_review::diff::{Differ, Impact};
 //! use tool_runtime::{Declaration, serde_json::json};
 //!
 //! let tool = |most: u32| {
 //!     let schema = json!({"type": "object", "properties": {"limit": {"maximum": most}}});
 //!     [Declaration::new("list_orders", "List the orders.", schema)]
 //! };
-//! let diff = diff::compare(&tool(100), &tool(50));
+//! let diff = Differ::new().compare(&tool(100), &tool(50));
 //! assert_eq!(diff.changes()[0].impact(), Impact::Breaking);
 //! assert_eq!(diff.changes()[0].message(), "input `limit`: `maximum` went from 100 to 50");
 //! ```
@@ -33,7 +33,7 @@ pub use change::{Change, Impact};
 
 use crate::tokens;
 
-/// The changes from one tool set to another. [`compare`] makes one.
+/// The changes from one tool set to another. [`Differ::compare`] makes one.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Diff {
     version: u32,
@@ -43,64 +43,64 @@ pub struct Diff {
     token_changes: BTreeMap<String, isize>,
 }
 
-/// What a comparison may take for granted. By default, nothing.
+/// The comparison, with its settings.
 #[derive(Debug, Clone, Default)]
-pub struct Options {
+#[must_use]
+pub struct Differ {
     assume_closed: bool,
 }
 
-impl Options {
+impl Differ {
+    /// Takes nothing for granted.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Takes it that callers send only declared keys, so that a new optional parameter is compatible
     /// even in a schema without `additionalProperties: false`.
-    #[must_use]
     pub fn assume_closed(mut self, assume: bool) -> Self {
         self.assume_closed = assume;
         self
     }
-}
 
-/// Compares two tool sets. Tools are matched by name, and their order does not count.
-pub fn compare(old: &[Declaration], new: &[Declaration]) -> Diff {
-    compare_with(old, new, &Options::default())
-}
-
-/// As [`compare`], with what `options` take for granted.
-pub fn compare_with(old: &[Declaration], new: &[Declaration], options: &Options) -> Diff {
-    let mut pairs: BTreeMap<&str, [Option<&Declaration>; 2]> = BTreeMap::new();
-    for (side, tools) in [old, new].into_iter().enumerate() {
-        for tool in tools {
-            pairs.entry(tool.name()).or_default()[side] = Some(tool);
+    /// Compares two tool sets. Tools are matched by name, and their order does not count.
+    pub fn compare(&self, old: &[Declaration], new: &[Declaration]) -> Diff {
+        let mut pairs: BTreeMap<&str, [Option<&Declaration>; 2]> = BTreeMap::new();
+        for (side, tools) in [old, new].into_iter().enumerate() {
+            for tool in tools {
+                pairs.entry(tool.name()).or_default()[side] = Some(tool);
+            }
         }
-    }
-    pair_renamed(&mut pairs);
-    let mut diff = Diff {
-        version: 1,
-        changes: Vec::new(),
-        tokens_before: 0,
-        tokens_after: 0,
-        token_changes: BTreeMap::new(),
-    };
-    for (&name, &pair) in &pairs {
-        let mut notes = match pair {
-            [Some(old), Some(new)] => tool::compare(old, new, options),
-            [Some(_), None] => vec![(Impact::Breaking, "the tool was removed".to_owned())],
-            [None, _] => vec![(Impact::Compatible, "the tool was added".to_owned())],
+        pair_renamed(&mut pairs);
+        let mut diff = Diff {
+            version: 1,
+            changes: Vec::new(),
+            tokens_before: 0,
+            tokens_after: 0,
+            token_changes: BTreeMap::new(),
         };
-        notes.sort_by_key(|(impact, _)| *impact);
-        let [before, after] = pair.map(|tool| tool.map_or(0, tokens));
-        diff.tokens_before += before;
-        diff.tokens_after += after;
-        if !notes.is_empty() {
-            diff.token_changes
-                .insert(name.to_owned(), after.cast_signed() - before.cast_signed());
+        for (&name, &pair) in &pairs {
+            let mut notes = match pair {
+                [Some(old), Some(new)] => tool::compare(old, new, self),
+                [Some(_), None] => vec![(Impact::Breaking, "the tool was removed".to_owned())],
+                [None, _] => vec![(Impact::Compatible, "the tool was added".to_owned())],
+            };
+            notes.sort_by_key(|(impact, _)| *impact);
+            let [before, after] = pair.map(|tool| tool.map_or(0, tokens));
+            diff.tokens_before += before;
+            diff.tokens_after += after;
+            if !notes.is_empty() {
+                diff.token_changes
+                    .insert(name.to_owned(), after.cast_signed() - before.cast_signed());
+            }
+            diff.changes.extend(
+                notes
+                    .into_iter()
+                    .map(|(impact, message)| Change::new(name, impact, message)),
+            );
         }
-        diff.changes.extend(
-            notes
-                .into_iter()
-                .map(|(impact, message)| Change::new(name, impact, message)),
-        );
+        diff
     }
-    diff
 }
 
 /// Moves each added tool beside a removed one with the same description and input.
@@ -135,19 +135,14 @@ impl Diff {
             .any(|change| change.impact() == Impact::Breaking)
     }
 
-    /// The [`tokens`] of the whole set, before and after.
-    pub fn tokens(&self) -> (usize, usize) {
-        (self.tokens_before, self.tokens_after)
-    }
-
-    /// How many tokens a changed tool gained or lost.
+    /// How many [`tokens`] a changed tool gained or lost.
     pub fn token_change(&self, tool: &str) -> isize {
         self.token_changes.get(tool).copied().unwrap_or_default()
     }
 
     /// The totals, in one line.
     pub fn summary(&self) -> String {
-        let (before, after) = self.tokens();
+        let (before, after) = (self.tokens_before, self.tokens_after);
         if self.changes.is_empty() {
             return format!("No changes. Tokens: {after}.");
         }
@@ -167,7 +162,7 @@ impl Diff {
     }
 
     /// A comment for a pull request. Text from the tools is never read as markup.
-    pub fn to_markdown(&self) -> String {
+    pub fn markdown(&self) -> String {
         markdown::render(self)
     }
 }

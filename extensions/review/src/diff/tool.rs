@@ -7,14 +7,14 @@ use tool_runtime::Declaration;
 
 use super::change::{Impact, Notes, altered};
 use super::schema::{self, Side};
-use super::{Options, errors, groups, hints};
+use super::{Differ, errors, groups, hints};
 use crate::meta;
 
-pub(super) fn compare(old: &Declaration, new: &Declaration, options: &Options) -> Notes {
+pub(super) fn compare(old: &Declaration, new: &Declaration, differ: &Differ) -> Notes {
     if old == new {
         return Notes::new();
     }
-    let mut notes = schema::compare(old.input_schema(), new.input_schema(), Side::Input, options);
+    let mut notes = schema::compare(old.input_schema(), new.input_schema(), Side::Input, differ);
     if old.name() != new.name() {
         notes.push((
             Impact::Breaking,
@@ -23,7 +23,7 @@ pub(super) fn compare(old: &Declaration, new: &Declaration, options: &Options) -
     }
     groups::compare(old, new, &mut notes);
     match (old.output_schema(), new.output_schema()) {
-        (Some(old), Some(new)) => notes.extend(schema::compare(old, new, Side::Output, options)),
+        (Some(old), Some(new)) => notes.extend(schema::compare(old, new, Side::Output, differ)),
         (Some(_), None) => notes.push((
             Impact::Breaking,
             "the output's shape is no longer declared".to_owned(),

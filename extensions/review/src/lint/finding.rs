@@ -3,10 +3,11 @@
 use std::fmt;
 
 use serde::Serialize;
+use tool_runtime::escape_hidden;
 
 use super::Level;
 
-/// A fault or a piece of advice, with its fix. Control characters from a declaration are escaped.
+/// A fault or a piece of advice, with its fix. Hidden characters from a declaration are escaped.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Finding {
     rule: &'static str,
@@ -19,11 +20,11 @@ pub struct Finding {
 impl Finding {
     pub(super) fn new(rule: &super::Rule, tool: Option<&str>, note: &super::rule::Note) -> Self {
         Self {
-            rule: rule.id(),
+            rule: rule.id,
             level: rule.level(),
-            tool: tool.map(printable),
-            message: printable(&note.message),
-            fix: printable(&note.fix),
+            tool: tool.map(one_line),
+            message: one_line(&note.message),
+            fix: one_line(&note.fix),
         }
     }
 
@@ -64,14 +65,6 @@ impl fmt::Display for Finding {
 }
 
 // Declarations come from any server, and findings go to a terminal.
-fn printable(text: &str) -> String {
-    let mut shown = String::new();
-    for letter in text.chars() {
-        if letter.is_control() {
-            shown.extend(letter.escape_default());
-        } else {
-            shown.push(letter);
-        }
-    }
-    shown
+fn one_line(text: &str) -> String {
+    escape_hidden(text).replace('\n', "\\n")
 }

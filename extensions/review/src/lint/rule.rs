@@ -8,7 +8,8 @@ use super::reading::{Set, Tool};
 
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Level {
     /// A fault, known for certain.
     Error,
@@ -26,14 +27,12 @@ impl fmt::Display for Level {
 }
 
 /// One check of the lint.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Rule {
     pub(super) id: &'static str,
     pub(super) level: Level,
     pub(super) reason: &'static str,
-    #[serde(skip)]
     pub(super) of_tool: Option<ToolCheck>,
-    #[serde(skip)]
     pub(super) of_set: Option<SetCheck>,
 }
 
@@ -43,7 +42,7 @@ pub(super) type SetCheck = fn(&[&Tool<'_>], &Set<'_>) -> Option<Note>;
 
 impl Rule {
     /// The name by which it is allowed.
-    pub fn id(&self) -> &'static str {
+    pub fn id(&self) -> &str {
         self.id
     }
 
@@ -53,7 +52,7 @@ impl Rule {
     }
 
     /// Why it matters.
-    pub fn reason(&self) -> &'static str {
+    pub fn reason(&self) -> &str {
         self.reason
     }
 }

@@ -4,6 +4,7 @@ use tool_runtime::Declaration;
 
 use super::reading::{Set, Tool};
 use super::{Finding, Level, Rule, rules};
+use crate::meta;
 
 const DEFAULT_TOKEN_BUDGET: usize = 10_000;
 
@@ -57,12 +58,23 @@ impl Lint {
         }
     }
 
-    /// Switches a rule off for one tool, or for all. A rule about the whole set leaves that tool
-    /// out of its count.
+    /// Switches a rule off.
     ///
     /// # Errors
     /// If no rule has this id.
-    pub fn allow(mut self, rule: &str, tool: Option<&str>) -> Result<Self, UnknownRule> {
+    pub fn allow(self, rule: &str) -> Result<Self, UnknownRule> {
+        self.switch_off(rule, None)
+    }
+
+    /// Switches a rule off for one tool. A rule about the whole set leaves that tool out of its count.
+    ///
+    /// # Errors
+    /// If no rule has this id.
+    pub fn allow_for(self, rule: &str, tool: &str) -> Result<Self, UnknownRule> {
+        self.switch_off(rule, Some(tool))
+    }
+
+    fn switch_off(mut self, rule: &str, tool: Option<&str>) -> Result<Self, UnknownRule> {
         let before = self.allowed.len();
         let ids = rules().iter().map(Rule::id).filter(|id| covers(rule, id));
         self.allowed
@@ -126,7 +138,7 @@ impl Lint {
     }
 
     fn allows(&self, rule: &Rule, tool: &Tool<'_>) -> bool {
-        let declared = tool.meta_list(crate::meta::ALLOW).iter();
+        let declared = meta::list(tool.declaration, meta::ALLOW).iter();
         declared
             .filter_map(|name| name.as_str())
             .any(|name| covers(name, rule.id))

@@ -12,9 +12,10 @@ use serde_json::Value;
 use tool_runtime::Declaration;
 
 pub use error::ReadError;
-pub use text::read_text;
+pub use text::decode_text;
 
-/// Reads a file as [`read_bytes`] does, or every `.snap` and `.json` file under a folder.
+/// Reads a file as [`read_bytes`] does, or every `.snap` and `.json` file under a folder. There, a
+/// snapshot of something else is passed over.
 ///
 /// # Errors
 /// If a file cannot be read or holds anything but tools, or two tools share a name.
@@ -25,8 +26,10 @@ pub fn read_path(path: impl AsRef<Path>) -> Result<Vec<Declaration>, ReadError> 
     }
     let mut files = Vec::new();
     gather(path, &mut files).map_err(|error| ReadError::new(error).at(path.display()))?;
+    files.retain(|file| !is_another_snapshot(file));
     if files.is_empty() {
-        return Err(ReadError::new("the folder has no .snap or .json file").at(path.display()));
+        let cause = "the folder has no .json file, and no .snap file of a tool";
+        return Err(ReadError::new(cause).at(path.display()));
     }
     files.sort();
     let (mut declarations, mut homes) = (Vec::new(), BTreeMap::new());
@@ -46,14 +49,14 @@ pub fn read_path(path: impl AsRef<Path>) -> Result<Vec<Declaration>, ReadError> 
     Ok(declarations)
 }
 
-/// Reads JSON, JSON Lines or an insta snapshot, in any encoding that [`read_text`] takes and any
+/// Reads JSON, JSON Lines or an insta snapshot, in any encoding that [`decode_text`] takes and any
 /// shape that [`read_value`] takes.
 ///
 /// # Errors
 /// If the bytes hold anything but tools, or two tools share a name.
 pub fn read_bytes(bytes: &[u8]) -> Result<Vec<Declaration>, ReadError> {
     let mut declarations = Vec::new();
-    for value in text::values(&read_text(bytes)?)? {
+    for value in text::values(&decode_text(bytes)?)? {
         declarations.append(&mut shapes::declarations(&value)?);
     }
     distinct(declarations)
@@ -89,6 +92,25 @@ fn read_file(path: &Path) -> Result<Vec<Declaration>, ReadError> {
         .map_err(|error| error.at(path.display()))
 }
 
+/// It goes by words and not by whether the file parses, so that a damaged snapshot of a tool is
+/// refused, and does not pass for a removed tool.
+fn is_another_snapshot(file: &Path) -> bool {
+    const SIGNS: [&str; 4] = [
+        "inputSchema",
+        "input_schema",
+        "\"parameters\"",
+        "\"function\"",
+    ];
+    let text = || decode_text(&fs::read(file).ok()?).ok();
+    has_ending(file, "snap")
+        && text().is_some_and(|text| !SIGNS.iter().any(|sign| text.contains(sign)))
+}
+
+fn has_ending(file: &Path, ending: &str) -> bool {
+    file.extension()
+        .is_some_and(|end| end.eq_ignore_ascii_case(ending))
+}
+
 fn gather(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
@@ -99,10 +121,7 @@ fn gather(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
         }
         if entry.file_type()?.is_dir() {
             gather(&path, files)?;
-        } else if path
-            .extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("snap") || end.eq_ignore_ascii_case("json"))
-        {
+        } else if has_ending(&path, "snap") || has_ending(&path, "json") {
             files.push(path);
         }
     }

@@ -8,7 +8,7 @@ use super::ReadError;
 ///
 /// # Errors
 /// If the bytes are in another encoding, or are not text.
-pub fn read_text(bytes: &[u8]) -> Result<String, ReadError> {
+pub fn decode_text(bytes: &[u8]) -> Result<String, ReadError> {
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
         return Err(ReadError::new(

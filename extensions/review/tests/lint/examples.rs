@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tool_review::lint::{self, Lint};
+use tool_review::lint::Lint;
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder)
@@ -35,7 +35,7 @@ fn every_example_passes_with_warnings_denied_unless_it_is_vague_on_purpose() {
     for folder in sets {
         let tools = tool_review::read_path(&folder).unwrap();
         if folder.ends_with("snapshots/vague") {
-            assert_ne!(lint::check(&tools), [], "{}", folder.display());
+            assert_ne!(Lint::new().check(&tools), [], "{}", folder.display());
         } else {
             Lint::new().deny_warnings().assert_clean(&tools);
         }

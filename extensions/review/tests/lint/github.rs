@@ -1,6 +1,6 @@
 //! How many findings on GitHub's MCP tools are fair, by the labels in `github_labels.tsv`.
 
-use tool_review::lint::{self, Finding};
+use tool_review::lint::{Finding, Lint};
 
 const SEED: u64 = 2;
 const SAMPLE: usize = 60;
@@ -26,7 +26,7 @@ fn nine_in_ten_sampled_findings_are_fair() {
     );
     let tools = tool_review::read_path(path).unwrap();
     assert_eq!(tools.len(), 117);
-    let mut findings = lint::check(&tools);
+    let mut findings = Lint::new().check(&tools);
     findings.sort_by_key(rank);
     for finding in &findings {
         println!("{}\t{}", key(finding), finding.message());

@@ -8,7 +8,7 @@ use crate::support::{fired, named, reader};
 
 #[test]
 fn a_rule_allowed_for_one_tool_still_fires_for_another() {
-    let lint = Lint::new().allow("generic_name", Some("search")).unwrap();
+    let lint = Lint::new().allow_for("generic_name", "search").unwrap();
     let findings = lint.check(&[named("search"), named("get_data")]);
     let generic = findings.iter().filter(|it| it.rule() == "generic_name");
     assert_eq!(
@@ -19,7 +19,7 @@ fn a_rule_allowed_for_one_tool_still_fires_for_another() {
 
 #[test]
 fn an_unknown_rule_is_refused_with_the_nearest() {
-    let error = Lint::new().allow("no_limits", None).unwrap_err();
+    let error = Lint::new().allow("no_limits").unwrap_err();
     assert_eq!(
         error.to_string(),
         r#"there is no rule "no_limits"; did you mean "no_limit"?"#
@@ -65,7 +65,7 @@ fn the_budget_is_the_most_that_passes_and_leaves_out_a_tool_that_allows_it() {
     assert_eq!(tight.check(&tools)[0].tool(), None);
     assert_eq!(
         tight
-            .allow("token_budget", Some("search_orders"))
+            .allow_for("token_budget", "search_orders")
             .unwrap()
             .check(&tools),
         []
@@ -75,8 +75,8 @@ fn the_budget_is_the_most_that_passes_and_leaves_out_a_tool_that_allows_it() {
 #[test]
 fn a_warning_passes_the_assertion() {
     let tools = [named("search")];
-    assert_eq!(lint::check(&tools)[0].level(), Level::Warning);
-    lint::assert_clean(&tools);
+    assert_eq!(Lint::new().check(&tools)[0].level(), Level::Warning);
+    Lint::new().assert_clean(&tools);
 }
 
 #[test]
@@ -90,21 +90,21 @@ fn a_denied_warning_fails_the_assertion() {
 #[test]
 #[should_panic(expected = "error[missing_description] get_time")]
 fn an_error_fails_the_assertion() {
-    lint::assert_clean(&[reader("get_time", "")]);
+    Lint::new().assert_clean(&[reader("get_time", "")]);
 }
 
 #[test]
 #[should_panic(expected = "no tools")]
 fn an_empty_set_fails_the_assertion() {
-    lint::assert_clean(&[]);
+    Lint::new().assert_clean(&[]);
 }
 
 #[test]
 fn a_finding_serializes_with_no_control_characters() {
     assert_eq!(
-        json!(lint::check(&[reader("get_\u{1b}time", "")])[0]),
+        json!(Lint::new().check(&[reader("get_\u{1b}time", "")])[0]),
         json!({
-            "rule": "missing_description", "level": "error", "tool": "get_\\u{1b}time",
+            "rule": "missing_description", "level": "error", "tool": "get_\\u001btime",
             "message": "it has no description",
             "fix": "Say what it does, when to use it and what it returns.",
         })

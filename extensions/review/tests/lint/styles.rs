@@ -1,7 +1,7 @@
 //! Good tools that were not written with `#[tool]`, and declarations that make no sense.
 
 use serde_json::json;
-use tool_review::lint;
+use tool_review::lint::Lint;
 use tool_runtime::{Declaration, Effect};
 
 use crate::support::{GOOD, fired, named, reader};
@@ -17,7 +17,7 @@ fn every_spelling_of_a_name_passes() {
         "shop__search_orders",
         "searchOrderIDs",
     ] {
-        assert_eq!(lint::check(&[named(name)]), [], "{name}");
+        assert_eq!(Lint::new().check(&[named(name)]), [], "{name}");
     }
 }
 
@@ -35,7 +35,7 @@ fn a_python_docstring_and_its_generated_schema_pass() {
         },
     });
     let tool = Declaration::new("search_orders", description, schema).with_effect(Effect::ReadOnly);
-    assert_eq!(lint::check(&[tool]), []);
+    assert_eq!(Lint::new().check(&[tool]), []);
 }
 
 #[test]
@@ -45,7 +45,10 @@ fn english_phrases_are_not_asked_of_other_languages() {
         "Busca los pedidos de un cliente.",
         "顧客の注文を検索します。",
     ] {
-        assert_eq!(lint::check(&[reader("search_orders", description)]), []);
+        assert_eq!(
+            Lint::new().check(&[reader("search_orders", description)]),
+            []
+        );
     }
 }
 

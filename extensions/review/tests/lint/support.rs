@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use tool_review::lint;
+use tool_review::lint::{self, Lint};
 use tool_runtime::{Declaration, Effect};
 
 pub(crate) const GOOD: &str = "Search a customer's orders. Use it when the user asks about a purchase. \
@@ -31,7 +31,8 @@ pub(crate) fn typed(kind: &str, name: &str, description: &str) -> Declaration {
 }
 
 pub(crate) fn fired(tools: &[Declaration]) -> Vec<String> {
-    lint::check(tools)
+    Lint::new()
+        .check(tools)
         .iter()
         .map(|it| it.rule().to_owned())
         .collect()
@@ -40,15 +41,18 @@ pub(crate) fn fired(tools: &[Declaration]) -> Vec<String> {
 /// The rule fires with these words in its message, and each way of allowing it silences it.
 #[track_caller]
 pub(crate) fn fires(rule: &str, tools: &[Declaration], words: &str) {
-    let findings = lint::check(tools);
+    let findings = Lint::new().check(tools);
     let found = findings
         .iter()
         .find(|it| it.rule() == rule && it.message().contains(words));
     let found = found.unwrap_or_else(|| panic!("no {rule} with {words:?} in {findings:#?}"));
     assert!(!found.fix().is_empty());
 
-    let allowed = lint::Lint::new().allow(rule, found.tool()).unwrap();
-    assert!(!allowed.check(tools).contains(found));
+    let allowed = match found.tool() {
+        Some(tool) => Lint::new().allow_for(rule, tool),
+        None => Lint::new().allow(rule),
+    };
+    assert!(!allowed.unwrap().check(tools).contains(found));
     let mut marked = tools.to_vec();
     for tool in &mut marked {
         tool.set_meta("tool-runtime/allow", json!([rule]));
@@ -59,6 +63,6 @@ pub(crate) fn fires(rule: &str, tools: &[Declaration], words: &str) {
 #[track_caller]
 pub(crate) fn quiet(rule: &str, tools: &[Declaration]) {
     assert!(lint::rules().iter().any(|it| it.id() == rule));
-    let findings = lint::check(tools);
+    let findings = Lint::new().check(tools);
     assert!(findings.iter().all(|it| it.rule() != rule), "{findings:#?}");
 }

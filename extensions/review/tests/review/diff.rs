@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
+use tool_review::diff::Differ;
 use tool_review::diff::Impact::{self, Breaking, Compatible, Wording};
-use tool_review::diff::compare;
 use tool_review::tokens;
 use tool_runtime::Declaration;
 
@@ -8,7 +8,7 @@ use crate::tool;
 
 #[track_caller]
 fn says(old: Value, new: Value, expected: &[(Impact, &str)]) {
-    let diff = compare(&[tool(old)], &[tool(new)]);
+    let diff = Differ::new().compare(&[tool(old)], &[tool(new)]);
     let changes: Vec<_> = diff
         .changes()
         .iter()
@@ -52,7 +52,8 @@ fn an_input_may_widen_and_an_output_may_narrow() {
             let [narrow, wide] =
                 [&narrow, &wide].map(|schema| [tool(json!({key: {"properties": {"p": schema}}}))]);
             let impacts = |old, new| {
-                compare(old, new)
+                Differ::new()
+                    .compare(old, new)
                     .changes()
                     .iter()
                     .map(|change| change.impact())
@@ -150,7 +151,7 @@ fn a_widening_that_counts_in_reverse_is_breaking() {
     ];
     for shape in shapes {
         let [old, new] = [1, 2].map(|most| [tool(json!({"inputSchema": shape(most)}))]);
-        assert!(compare(&old, &new).is_breaking(), "{new:?}");
+        assert!(Differ::new().compare(&old, &new).is_breaking(), "{new:?}");
     }
 }
 
@@ -208,20 +209,21 @@ fn a_new_parameter_may_join_an_either_or_group() {
     old["_meta"] = json!({"tool-runtime/exactlyOneOf": [["a", "b"]]});
     new["_meta"] = json!({"tool-runtime/exactlyOneOf": [["a", "b", "c"]]});
     let (old, new) = ([tool(old)], [tool(new)]);
-    assert!(!compare(&old, &new).is_breaking());
-    assert!(compare(&new, &old).is_breaking());
+    assert!(!Differ::new().compare(&old, &new).is_breaking());
+    assert!(Differ::new().compare(&new, &old).is_breaking());
 }
 
 #[test]
 fn a_rename_is_named_and_tokens_add_up() {
     let [old, new] = ["find", "find_open_orders"]
         .map(|name| [Declaration::new(name, "Find.", json!({"type": "object"}))]);
-    let diff = compare(&old, &new);
+    let diff = Differ::new().compare(&old, &new);
     assert_eq!(
         diff.changes()[0].message(),
         "the tool was renamed to `find_open_orders`"
     );
-    assert_eq!(diff.tokens(), (tokens(&old[0]), tokens(&new[0])));
+    assert_eq!(json!(diff)["tokens_before"], tokens(&old[0]));
+    assert_eq!(json!(diff)["tokens_after"], tokens(&new[0]));
     assert_eq!(diff.changes().len(), 1);
     let gain = tokens(&new[0]).cast_signed() - tokens(&old[0]).cast_signed();
     assert_eq!(diff.token_change("find"), gain);
@@ -229,10 +231,10 @@ fn a_rename_is_named_and_tokens_add_up() {
 
 #[test]
 fn a_tools_text_is_not_markup() {
-    let diff = compare(
+    let diff = Differ::new().compare(
         &[tool(json!({}))],
         &[tool(json!({"description": "<b> [a](b) `<i>` @all"}))],
     );
     let line = r#"- wording only: `description` was added: "\<b\> \[a\](b) \`\<i\>\` @&#8203;all""#;
-    assert_eq!(diff.to_markdown().lines().last(), Some(line));
+    assert_eq!(diff.markdown().lines().last(), Some(line));
 }

@@ -1,7 +1,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use tool_review::{read_bytes, read_path, read_text};
+use tool_review::{decode_text, read_bytes, read_path};
 use tool_runtime::Declaration;
 
 fn expected() -> Declaration {
@@ -51,7 +51,7 @@ fn every_encoding_reads_the_same() {
         little,
         big,
     ] {
-        assert_eq!(read_text(&bytes).unwrap(), text);
+        assert_eq!(decode_text(&bytes).unwrap(), text);
         assert_eq!(read_bytes(&bytes), Ok(vec![expected()]));
     }
 }
@@ -96,7 +96,7 @@ fn anything_else_is_refused_with_its_cause() {
 fn a_folder_gives_its_accepted_snapshots_and_names_a_bad_file() {
     let folder = tempfile::tempdir().unwrap();
     let read = || read_path(folder.path()).map_err(|error| error.to_string());
-    assert!(read().unwrap_err().contains("no .snap or .json file"));
+    assert!(read().unwrap_err().contains("no .snap file of a tool"));
     fs::create_dir(folder.path().join("set")).unwrap();
     for name in ["set/a.snap", "set/a.snap.new", "set/._a.snap"] {
         fs::write(folder.path().join(name), snapshot(&json!(expected()))).unwrap();
@@ -107,5 +107,28 @@ fn a_folder_gives_its_accepted_snapshots_and_names_a_bad_file() {
         read()
             .unwrap_err()
             .contains("z.snap: `get_café` is also in")
+    );
+}
+
+#[test]
+fn a_folder_may_hold_other_snapshots_but_not_a_damaged_one_of_a_tool() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    write(
+        "page.snap",
+        "---\nsource: tests/page.rs\n---\n<p>Hello</p>\n",
+    );
+    write("order.snap", &snapshot(&json!({"name": "Ada", "total": 3})));
+    assert!(read_path(folder.path()).is_err());
+
+    let tool = snapshot(&json!(expected()));
+    write("tool.snap", &tool);
+    assert_eq!(read_path(folder.path()), Ok(vec![expected()]));
+
+    write("damaged.snap", &tool.replace(',', ""));
+    let error = read_path(folder.path()).unwrap_err().to_string();
+    assert!(
+        error.contains("damaged.snap: it is not valid JSON"),
+        "{error}"
     );
 }

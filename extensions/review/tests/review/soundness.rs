@@ -3,7 +3,7 @@
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Map, Value, json};
-use tool_review::diff::{Impact, compare};
+use tool_review::diff::{Differ, Impact};
 
 use crate::tool;
 
@@ -265,7 +265,7 @@ fn a_compatible_change_keeps_every_valid_call_valid() {
         let (before, after) = (judge(&old), judge(&new));
         let valid: Vec<_> = calls.iter().filter(|call| before.is_valid(call)).collect();
         let lost = valid.iter().find(|call| !after.is_valid(call));
-        let diff = compare(&[tool(old.clone())], &[tool(new.clone())]);
+        let diff = Differ::new().compare(&[tool(old.clone())], &[tool(new.clone())]);
         assert!(
             diff.is_breaking() || lost.is_none(),
             "{old}\n{new}\nloses {lost:?}: {diff:?}"

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::Options;
+use super::Differ;
 use super::change::{Impact, Notes, altered, breaking_if};
 
 const DEEPEST: usize = 64;
@@ -111,14 +111,14 @@ struct Walk<'a> {
     evaluating: bool,
 }
 
-pub(super) fn compare(old: &Value, new: &Value, side: Side, options: &Options) -> Notes {
+pub(super) fn compare(old: &Value, new: &Value, side: Side, differ: &Differ) -> Notes {
     if old == new {
         return Notes::new();
     }
     let mut walk = Walk {
         roots: [old, new],
         side,
-        closed: options.assume_closed && side == Side::Input,
+        closed: differ.assume_closed && side == Side::Input,
         found: Vec::new(),
         open: Vec::new(),
         steps: 0,

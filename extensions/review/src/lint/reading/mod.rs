@@ -109,11 +109,6 @@ impl<'a> Tool<'a> {
             .unwrap_or(self.parts.action.reads())
     }
 
-    pub(super) fn meta_list(&self, key: &str) -> &'a [Value] {
-        let list = self.declaration.meta(key).and_then(Value::as_array);
-        list.map_or(&[], Vec::as_slice)
-    }
-
     pub(super) fn mentions(&self, other: &Tool<'_>) -> bool {
         prose::identifiers(self.declaration.description()).any(|(_, word)| word == other.name())
     }

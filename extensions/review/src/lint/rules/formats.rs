@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use tool_providers::{Format, LossKind, Wire, WireError};
+use tool_providers::{Format, Loss, LossKind, Wire, WireError};
 
 use crate::lint::reading::{Set, Tool};
 use crate::lint::rule::{Note, note};
@@ -38,34 +38,36 @@ pub(super) fn refused(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
     ))
 }
 
-/// A bound that moves into words, or a name that is mapped back, costs nothing and is not reported.
+/// A bound that moves into words, or a name that is mapped back, costs nothing. Neither does `anyOf`
+/// for `oneOf`, as branches seldom overlap.
+fn weakens(tool: &Tool<'_>, loss: &Loss) -> bool {
+    // Python writes every optional parameter so, and null then means the same as nothing.
+    let is_only_about_null = || {
+        let mut parameters = tool.parameters.iter();
+        loss.detail().contains("null")
+            && parameters.any(|it| it.path == loss.path() && it.defaults_to_null())
+    };
+    match loss.kind() {
+        LossKind::Loosened => true,
+        LossKind::NotStrict => !is_only_about_null(),
+        _ => false,
+    }
+}
+
 pub(super) fn weakened(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
     let mut causes: Vec<(String, Vec<Format>)> = Vec::new();
     for (format, wire) in wires(tool) {
-        let losses = wire.iter().flat_map(Wire::losses);
-        let Some(loss) = { losses }.find(|loss| match loss.kind() {
-            // Python writes every optional parameter so, and null then means the same as nothing.
-            LossKind::NotStrict => {
-                !tool
-                    .parameters
-                    .iter()
-                    .any(|it| it.path == loss.path() && it.defaults_to_null())
-                    || !loss.to_string().contains("null")
-            }
-            // Branches seldom overlap, and then the two keywords mean the same.
-            LossKind::Loosened => !loss.to_string().ends_with("oneOf is sent as anyOf"),
-            _ => false,
-        }) else {
+        let mut losses = wire.iter().flat_map(Wire::losses);
+        let Some(loss) = losses.find(|loss| weakens(tool, loss)) else {
             continue;
         };
-        let text = loss.to_string();
-        let cause = text
-            .strip_prefix(tool.name())
-            .unwrap_or(&text)
-            .trim_start_matches([',', ':', ' ']);
-        match causes.iter_mut().find(|(known, _)| known == cause) {
+        let cause = match loss.path() {
+            "" => loss.detail().to_owned(),
+            path => format!("{path}: {}", loss.detail()),
+        };
+        match causes.iter_mut().find(|(known, _)| *known == cause) {
             Some((_, formats)) => formats.push(format),
-            None => causes.push((cause.to_owned(), vec![format])),
+            None => causes.push((cause, vec![format])),
         }
     }
     let causes: Vec<_> = causes

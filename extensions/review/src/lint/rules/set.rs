@@ -99,7 +99,7 @@ pub(super) fn no_prefixes(tools: &[&Tool<'_>], _: &Set<'_>) -> Option<Note> {
 }
 
 pub(super) fn absent_tool(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
-    let errors = tool.meta_list(crate::meta::ERRORS).iter();
+    let errors = crate::meta::errors(tool.declaration).iter();
     let targets =
         errors.flat_map(|error| ["absentUseInstead", "useInstead"].map(|key| error[key].as_str()));
     let mut absent: BTreeSet<&str> = targets.flatten().collect();

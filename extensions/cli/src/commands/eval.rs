@@ -7,7 +7,9 @@ use std::{env, fs};
 
 use anyhow::{Context, bail};
 use tool_eval::{Answer, Cases, Endpoint, Eval, Progress, Report, ToolSet};
+use tool_runtime::escape_hidden;
 
+use super::Common;
 use crate::source::{Loaded, Source};
 use crate::terminal::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
 
@@ -86,7 +88,7 @@ enum Api {
     Anthropic,
 }
 
-pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
+pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> {
     // With --mcp, the first place holds the cases.
     let (source, file) = match (arguments.mcp, arguments.source, arguments.cases) {
         (None, Some(source), Some(cases)) => (Source::File(source), cases),
@@ -105,13 +107,13 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
     let default_traces = || file.with_extension("traces.jsonl");
     let traces = arguments.traces.unwrap_or_else(default_traces);
     let eval = Eval::new(arguments.model.endpoint()?)
-        .with_repeats(arguments.repeats)
-        .with_traces(&traces)
-        .with_progress(show_progress);
+        .repeats(arguments.repeats)
+        .traces(&traces)
+        .progress(show_progress);
 
     let against = (arguments.against.map(Source::File)).or(arguments.against_mcp.map(Source::Mcp));
     let open = |source: &Source, role| {
-        let tools = tool_set(name(source, role), &source.load()?);
+        let tools = tool_set(name(source, role), &source.load(common.mcp_timeout())?);
         anyhow::Ok(tools.run_writes(arguments.run_writes))
     };
     let tools = open(&source, "server")?;
@@ -142,12 +144,12 @@ pub(crate) fn run(arguments: Arguments, json: bool) -> anyhow::Result<bool> {
 
     let mut report = Report::new(baseline.iter().chain([&run]));
     if let Some(improvement) = &improvement {
-        report = report.with_improvement(improvement);
+        report = report.improvement(improvement);
     }
     let total = run.passed().total();
     let failed = total - run.passed().right();
     let clean = failed * 100 <= total * usize::from(arguments.max_failures);
-    if json {
+    if common.json {
         terminal::print_json(&report.json())?;
     } else {
         let mut verdict = format!("{failed} of {} failed.", terminal::count(total, "trial"));
@@ -180,23 +182,23 @@ impl Model {
                     "the variable that --key-env names is not set; give its name, and not the key"
                 );
             };
-            endpoint = endpoint.with_key(&key);
+            endpoint = endpoint.key(&key);
         }
         if let Some(temperature) = self.temperature {
-            endpoint = endpoint.with_temperature(temperature);
+            endpoint = endpoint.temperature(temperature);
         }
         if let Some(tokens) = self.max_tokens {
-            endpoint = endpoint.with_max_tokens(tokens);
+            endpoint = endpoint.max_tokens(tokens);
         }
         if let Some(tokens) = self.max_completion_tokens {
-            endpoint = endpoint.with_max_completion_tokens(tokens);
+            endpoint = endpoint.max_completion_tokens(tokens);
         }
-        Ok(endpoint.with_timeout(Duration::from_secs(self.timeout.into())))
+        Ok(endpoint.timeout(Duration::from_secs(self.timeout.into())))
     }
 }
 
 fn read_cases(file: &Path) -> anyhow::Result<Cases> {
-    Ok(tool_review::read_text(&fs::read(file)?)?.parse()?)
+    Ok(tool_review::decode_text(&fs::read(file)?)?.parse()?)
 }
 
 /// Leaves an earlier report as it is, and no empty one.
@@ -223,7 +225,7 @@ fn tool_set(name: String, loaded: &Loaded) -> ToolSet<'static> {
     let Some(client) = loaded.live() else {
         return tools;
     };
-    tools.with_runner(move |tool, arguments| {
+    tools.runner(move |tool, arguments| {
         let reply = client.call(tool, arguments)?;
         Ok(if reply.is_error {
             Answer::error(reply.text)
@@ -247,9 +249,9 @@ fn with_headings(report: &str) -> String {
         .split("\n\n")
         .map(|block| match block.split_once('\n') {
             Some((heading, rest)) if !heading.starts_with(' ') => {
-                format!("{}\n{}", paint(STRONG, heading), terminal::clean(rest))
+                format!("{}\n{}", paint(STRONG, heading), escape_hidden(rest))
             }
-            _ => terminal::clean(block),
+            _ => escape_hidden(block),
         });
     blocks.collect::<Vec<_>>().join("\n\n")
 }

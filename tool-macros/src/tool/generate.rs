@@ -59,10 +59,11 @@ impl Tool {
     fn spec(&self, glue: &TokenStream) -> TokenStream {
         let options = &self.options;
         let (name, ident, docs) = (self.name(), spelling(&self.sig.ident), &self.docs);
-        let mut fields = quote!(name: #name, ident: #ident, doc: #docs,);
+        let spec = local("spec");
+        let mut fields = quote!(#spec.name = #name; #spec.ident = #ident; #spec.doc = #docs;);
         let mut set = |field: &str, value: Option<TokenStream>| {
             let field = Ident::new(field, Span::call_site());
-            fields.extend(value.map(|value| quote!(#field: #value,)));
+            fields.extend(value.map(|value| quote!(#spec.#field = #value;)));
         };
         let effect = options.effect.map(|it| Ident::new(it, Span::call_site()));
         set("title", some(options.title.as_ref()));
@@ -87,7 +88,7 @@ impl Tool {
 
         let params = self.arguments().map(|it| param_spec(glue, it));
         let rest = self.result_spec(glue);
-        quote!(#glue::Spec { #fields ..#rest } #(.with_param(#params))*)
+        quote!({ let mut #spec = #rest; #fields #(#params;)* #spec })
     }
 
     fn groups(&self, groups: &[Vec<LitStr>]) -> Option<TokenStream> {
@@ -105,7 +106,7 @@ impl Tool {
     /// is never made, since one that borrows or holds an `impl Trait` cannot be written here.
     fn result_spec(&self, glue: &TokenStream) -> TokenStream {
         if let ReturnType::Default = self.sig.output {
-            return quote!(::core::default::Default::default());
+            return quote!(<#glue::Spec as ::core::default::Default>::default());
         }
         let (function, parts) = (self.path(), local("parts"));
         let absent = self.sig.inputs.iter().map(|_| quote!(#glue::absent()));
@@ -142,7 +143,11 @@ impl Tool {
                     let variable = local_at(&format!("argument{index}"), &argument.ident);
                     let owned = argument.ty.owned();
                     let read = quote!(<#owned as #glue::Argument>::read(#input, #index));
-                    reads.push(quote!(let #variable = #read?;));
+                    reads.push(quote! {
+                        let ::core::option::Option::Some(#variable) = #read else {
+                            return #glue::unreadable();
+                        };
+                    });
                     argument.ty.lend(variable)
                 }
                 Param::Context(_, ty) => quote!(<__C as #glue::Provides<#ty>>::provide(#context)),

@@ -1,4 +1,4 @@
-//! Generates the `ParamSpec` of one parameter.
+//! Generates the call that adds one parameter to a `Spec`.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -7,7 +7,7 @@ use syn::{Expr, Lit, RangeLimits};
 use super::arg::DefaultValue;
 use super::lend::{Lent, Scalar};
 use super::param::Argument;
-use crate::paths::shown_at;
+use crate::paths::{local, shown_at};
 use crate::syntax::{integer, literal, peel_expr, string_literal};
 
 pub(super) fn param_spec(glue: &TokenStream, argument: &Argument) -> TokenStream {
@@ -19,9 +19,10 @@ pub(super) fn param_spec(glue: &TokenStream, argument: &Argument) -> TokenStream
         ..
     } = argument;
     let owned = ty.owned();
-    let mut spec = quote!(<#owned as #glue::Argument>::spec(#ident, #docs));
+    let whole = local("spec");
+    let mut spec = quote!(<#owned as #glue::Argument>::add(&mut #whole, #ident, #docs));
     if let Some(name) = &options.rename {
-        spec.extend(quote!(.with_name(#name)));
+        spec.extend(quote!(.rename(#name)));
     }
     if let Some(default) = &options.default {
         let value = match default {
@@ -31,26 +32,26 @@ pub(super) fn param_spec(glue: &TokenStream, argument: &Argument) -> TokenStream
                 quote!(<#owned as #glue::Shown>::json(#default))
             }
         };
-        spec.extend(quote!(.with_default(#value)));
+        spec.extend(quote!(.default(#value)));
     }
     for example in &options.examples {
         let value = value(glue, ty, example);
-        spec.extend(quote!(.with_example(#value)));
+        spec.extend(quote!(.example(#value)));
     }
     if let Some(range) = &options.range {
-        spec.extend(self::range(glue, range));
+        spec.extend(self::range(range));
     }
     if let Some(length) = &options.length {
-        spec.extend(quote!(.with_length(#length)));
+        spec.extend(quote!(.length(#length)));
     }
     if let Some(pattern) = &options.pattern {
-        spec.extend(quote!(.with_pattern(#pattern)));
+        spec.extend(quote!(.pattern(#pattern)));
     }
     if options.exact {
-        spec.extend(quote!(.exactly()));
+        spec.extend(quote!(.exact()));
     }
     if options.flatten.is_some() {
-        spec.extend(quote!(.flattened()));
+        spec.extend(quote!(.flatten()));
     }
     spec
 }
@@ -75,20 +76,17 @@ fn is_some(expr: &Expr) -> bool {
 }
 
 /// The ends go separately where they can, so that `0..=0.5` needs no common type.
-fn range(glue: &TokenStream, range: &Expr) -> TokenStream {
+fn range(range: &Expr) -> TokenStream {
     let Expr::Range(range) = range else {
-        return quote!(.with_range(#range));
+        return quote!(.range(#range));
     };
-    let bound = |end: Option<&Expr>, kind| match end.map(widen) {
-        Some(end) => quote!(::core::ops::Bound::#kind(#glue::number(#end))),
-        None => quote!(::core::ops::Bound::Unbounded),
+    let start = range.start.as_deref().map(widen).into_iter();
+    let end = range.end.as_deref().map(widen).into_iter();
+    let method = match range.limits {
+        RangeLimits::Closed(_) => quote!(at_most),
+        RangeLimits::HalfOpen(_) => quote!(below),
     };
-    let start = bound(range.start.as_deref(), quote!(Included));
-    let end = match range.limits {
-        RangeLimits::Closed(_) => bound(range.end.as_deref(), quote!(Included)),
-        RangeLimits::HalfOpen(_) => bound(range.end.as_deref(), quote!(Excluded)),
-    };
-    quote!(.with_ends(#start, #end))
+    quote!(#(.at_least(#start))* #(.#method(#end))*)
 }
 
 /// Keeps a bare integer from being taken for an `i32`.

@@ -34,6 +34,7 @@ pub(super) fn has_work(node: &Node) -> bool {
         })
 }
 
+#[inline]
 pub(super) fn finish_node<'a>(
     nodes: &'a [Node],
     node: &'a Node,
@@ -45,7 +46,7 @@ pub(super) fn finish_node<'a>(
     match (value, &node.object) {
         (Json::Number(number), _) => settle(node, number),
         (Json::Object(members), Some(rules)) => {
-            if settings.repair {
+            if settings.repair && rules.others != Others::Closed {
                 refuse_respellings(rules, members, trail, report);
             }
             for flat in &rules.flat_enums {

@@ -113,6 +113,7 @@ fn decode(text: &str, depth: usize) -> Option<Json<'static>> {
 }
 
 /// Deals with a lone `{"arguments": {..}}` around the whole.
+#[inline]
 pub(super) fn unwrap_arguments(
     check: &Check,
     value: &mut Json<'_>,

@@ -3,6 +3,7 @@
 
 use super::fault::faults;
 use super::node::{Node, NumberRules, Types};
+use super::valid::reading_cost;
 use crate::json::{Json, Number};
 
 #[derive(Debug, Default, Clone, Copy)]
@@ -16,12 +17,25 @@ pub(super) enum Shortcut {
         least: i64,
         most: i64,
     },
+    /// An object, with no rule but those on its members.
+    Members,
 }
 
 impl Shortcut {
     pub(super) fn of(node: &Node) -> Self {
         if node.in_place().next().is_some() || node.format.is_some() {
             return Self::None;
+        }
+        if node.types == Types::OBJECT {
+            let counts = node
+                .object
+                .as_ref()
+                .is_none_or(|rules| !rules.count.is_any());
+            return if counts || node.choices.is_some() {
+                Self::None
+            } else {
+                Self::Members
+            };
         }
         if !node.types.meets(Types::STRING) {
             let is_integer = node.types.meets(Types::INTEGER) && node.choices.is_none();
@@ -55,19 +69,20 @@ fn integer(rules: &NumberRules) -> Option<Shortcut> {
     })
 }
 
-/// The verdict on `value`, if the node's shortcut has one.
+/// The verdict on `value` and the steps that it took, if the node's shortcut has one.
 #[inline(always)]
-pub(super) fn verdict(node: &Node, value: &Json<'_>) -> Option<bool> {
-    let valid = match (node.shortcut, value) {
-        (Shortcut::AnyString, Json::String(_)) => true,
+pub(super) fn verdict(node: &Node, value: &Json<'_>) -> Option<(bool, usize)> {
+    let (valid, text) = match (node.shortcut, value) {
+        (Shortcut::AnyString, Json::String(_)) => (true, ""),
         (Shortcut::Choices, Json::String(text)) => {
-            node.choices.as_ref()?.strings.find(text).is_some()
+            (node.choices.as_ref()?.strings.find(text).is_some(), &**text)
         }
-        (Shortcut::Pattern, Json::String(text)) => {
-            node.string.as_ref()?.pattern.as_ref()?.is_match(text)
-        }
+        (Shortcut::Pattern, Json::String(text)) => (
+            node.string.as_ref()?.pattern.as_ref()?.is_match(text),
+            &**text,
+        ),
         (Shortcut::Integer { least, most }, Json::Number(Number::Int(integer))) => {
-            (least..=most).contains(&i64::try_from(*integer).ok()?)
+            ((least..=most).contains(&i64::try_from(*integer).ok()?), "")
         }
         _ => return None,
     };
@@ -76,5 +91,5 @@ pub(super) fn verdict(node: &Node, value: &Json<'_>) -> Option<bool> {
         valid,
         faults(node, value, &mut |_| std::ops::ControlFlow::Break(())).is_continue()
     );
-    Some(valid)
+    Some((valid, reading_cost(text)))
 }

@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow::Break;
 
+use super::Check;
 use super::fault::faults;
 use super::node::{Id, Node, ObjectRules, Others, Types, Union};
-use super::{Check, shortcut};
+use super::shortcut::{self, Shortcut};
 use crate::json::{Json, Members, Number, member};
 
 /// How many nodes may be open at once. References and unions add several to each level of a value,
@@ -61,12 +62,27 @@ impl<'c> Judge<'c> {
     pub(super) fn is_valid(&mut self, id: Id, value: &Json<'_>) -> bool {
         let node = &self.nodes[id];
         match shortcut::verdict(node, value) {
-            Some(valid) => self.spend(cost(node, value)) && valid,
+            Some((valid, steps)) => self.spend(steps) && valid,
             None => self.judge(node, value),
         }
     }
 
     fn judge(&mut self, node: &Node, value: &Json<'_>) -> bool {
+        if let (Shortcut::Members, Json::Object(members), Some(rules)) =
+            (node.shortcut, value, &node.object)
+        {
+            if !self.enter(members_cost(members)) {
+                return false;
+            }
+            let valid = self.is_valid_object(rules, members, value);
+            self.leave();
+            return valid;
+        }
+        self.judge_in_full(node, value)
+    }
+
+    #[inline(never)]
+    fn judge_in_full(&mut self, node: &Node, value: &Json<'_>) -> bool {
         if node.takes_null && value.is_null() {
             return true;
         }
@@ -170,17 +186,24 @@ impl<'c> Judge<'c> {
 }
 
 /// The steps that a node's own rules take on a value.
-#[inline(always)]
 pub(super) fn cost(node: &Node, value: &Json<'_>) -> usize {
     match value {
-        Json::String(text) => 1 + text.len() / 16,
+        Json::String(text) => reading_cost(text),
         _ if node.choices.is_some() || node.array.as_ref().is_some_and(|rules| rules.unique) => {
             value.weight()
         }
         Json::Array(items) => 1 + items.len(),
-        Json::Object(members) => members
-            .iter()
-            .fold(1, |steps, (key, _)| steps + 1 + key.len() / 16),
+        Json::Object(members) => members_cost(members),
         _ => 1,
     }
+}
+
+pub(super) fn reading_cost(text: &str) -> usize {
+    1 + text.len() / 16
+}
+
+fn members_cost(members: &Members<'_>) -> usize {
+    members
+        .iter()
+        .fold(1, |steps, (key, _)| steps + reading_cost(key))
 }

@@ -32,49 +32,53 @@ use crate::json::Json;
 use crate::registry::{Entry, Options, View};
 use crate::{Arguments, Call, Decision, Outcome, Registry, ToolError};
 
-pub(crate) async fn call<C: Sync>(
-    registry: &Registry<C>,
-    context: &C,
-    name: &str,
-    arguments: Arguments<'_>,
-    host: &Host,
-) -> Outcome {
-    let span = trace::span(name, host.id.as_deref());
-    let (mut value, mut report) = (Json::Null, Report::default());
-    let (view, application) = (
-        &*registry.view,
-        InContext {
-            code: &registry.code,
-            context,
-        },
-    );
-    let outcome = match admit(view, name, &arguments, &mut value, &mut report, &span) {
-        Ok(entry) => {
-            let journey = Journey {
-                view,
-                application: &application,
-                entry,
-                arguments: &value,
-                host,
-            };
-            let mut outcome = if journey.is_guarded() {
-                let mut guarded = journey.guarded();
-                poll_fn(|task| span.in_scope(|| guarded.as_mut().poll(task))).await
-            } else {
-                let mut run = pin!(journey.run(entry.idempotent));
-                let ended = poll_fn(|task| span.in_scope(|| run.as_mut().poll(task))).await;
-                Outcome::new(entry.name.clone(), host, ended)
-            };
-            if !report.repairs.is_empty() {
-                outcome.extras().repairs = report.repairs;
+// An `async fn` would hold each argument twice, and every call moves this future.
+#[allow(clippy::manual_async_fn)]
+pub(crate) fn call<'a, C: Sync>(
+    registry: &'a Registry<C>,
+    context: &'a C,
+    name: &'a str,
+    arguments: Arguments<'a>,
+    host: &'a Host,
+) -> impl Future<Output = Outcome> {
+    async move {
+        let span = trace::span(name, host.id.as_deref());
+        let (mut value, mut report) = (Json::Null, Report::default());
+        let (view, application) = (
+            &*registry.view,
+            InContext {
+                code: &registry.code,
+                context,
+            },
+        );
+        let outcome = match admit(view, name, &arguments, &mut value, &mut report, &span) {
+            Ok(entry) => {
+                let journey = Journey {
+                    view,
+                    application: &application,
+                    entry,
+                    arguments: &value,
+                    host,
+                };
+                let mut outcome = if journey.is_guarded() {
+                    let mut guarded = journey.guarded();
+                    poll_fn(|task| span.in_scope(|| guarded.as_mut().poll(task))).await
+                } else {
+                    let mut run = pin!(journey.run(entry.idempotent));
+                    let ended = poll_fn(|task| span.in_scope(|| run.as_mut().poll(task))).await;
+                    Outcome::new(entry.name.clone(), host, ended)
+                };
+                if !report.repairs.is_empty() {
+                    outcome.extras().repairs = report.repairs;
+                }
+                shape::shape(entry, &value, &mut outcome);
+                outcome
             }
-            shape::shape(entry, &value, &mut outcome);
-            outcome
-        }
-        Err(refusal) => Outcome::refusal(name, host, refusal),
-    };
-    trace::record(&span, &outcome);
-    outcome
+            Err(refusal) => Outcome::refusal(name, host, refusal),
+        };
+        trace::record(&span, &outcome);
+        outcome
+    }
 }
 
 pub(crate) async fn resume<C: Sync>(

@@ -7,9 +7,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::ToolError;
 use crate::declare::spec::{ParamSpec, Spec};
 use crate::tool::handler::Input;
+
+type Lines = &'static [&'static str];
 
 /// A type that a model can give. One bound, so that a type without it gets one error.
 #[diagnostic::on_unimplemented(
@@ -20,20 +21,20 @@ use crate::tool::handler::Input;
     note = "if the application gives this value, take it as `#[context] name: &Type`"
 )]
 pub trait Argument: Sized {
-    /// A parameter of this type, with no options.
-    fn spec(ident: &'static str, doc: &'static [&'static str]) -> ParamSpec;
+    /// Adds a parameter of this type, with no options yet.
+    fn add<'s>(spec: &'s mut Spec, ident: &'static str, doc: Lines) -> &'s mut ParamSpec;
 
-    /// The value of the parameter at `index`.
-    fn read(input: Input<'_>, index: usize) -> Result<Self, ToolError>;
+    /// The value of the parameter at `index`, unless the type refuses it.
+    fn read(input: Input<'_>, index: usize) -> Option<Self>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: DeserializeOwned + JsonSchema> Argument for T {
-    fn spec(ident: &'static str, doc: &'static [&'static str]) -> ParamSpec {
-        ParamSpec::new::<T>(ident, doc)
+    fn add<'s>(spec: &'s mut Spec, ident: &'static str, doc: Lines) -> &'s mut ParamSpec {
+        spec.params.push_mut(ParamSpec::new::<T>(ident, doc))
     }
 
-    fn read(input: Input<'_>, index: usize) -> Result<Self, ToolError> {
+    fn read(input: Input<'_>, index: usize) -> Option<Self> {
         input.read(index)
     }
 }
@@ -73,79 +74,81 @@ macro_rules! numbers {
 numbers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
 
 /// The end of a range as JSON, or null if JSON cannot hold it.
-pub fn number<N: Number>(end: N) -> Value {
+fn number<N: Number>(end: N) -> Value {
     let exact = |value: &Value| !value.is_f64() || size_of::<N>() <= size_of::<f64>();
     end.json().ok().filter(exact).unwrap_or_default()
 }
 
-impl Spec {
-    /// Adds the next parameter.
-    #[must_use]
-    pub fn with_param(mut self, param: ParamSpec) -> Self {
-        self.params.push(param);
-        self
-    }
-}
-
+// These take `&mut self`, so that generated code has nothing to move or to drop on a panic.
 impl ParamSpec {
     /// `rename`.
-    #[must_use]
-    pub fn with_name(self, name: &'static str) -> Self {
-        Self { name, ..self }
+    pub fn rename(&mut self, name: &'static str) -> &mut Self {
+        self.name = name;
+        self
     }
 
     /// `default`.
-    #[must_use]
-    pub fn with_default(mut self, value: serde_json::Result<Value>) -> Self {
+    pub fn default(&mut self, value: serde_json::Result<Value>) -> &mut Self {
         self.default = Some(value);
         self
     }
 
     /// `example`.
-    #[must_use]
-    pub fn with_example(mut self, value: serde_json::Result<Value>) -> Self {
+    pub fn example(&mut self, value: serde_json::Result<Value>) -> &mut Self {
         self.examples.push(value);
         self
     }
 
     /// `range`, from a constant.
-    #[must_use]
-    pub fn with_range<N: Number>(self, range: impl RangeBounds<N>) -> Self {
+    pub fn range<N: Number>(&mut self, range: impl RangeBounds<N>) -> &mut Self {
         let (start, end) = (range.start_bound().cloned(), range.end_bound().cloned());
-        self.with_ends(start.map(number), end.map(number))
-    }
-
-    /// `range`, written out.
-    #[must_use]
-    pub fn with_ends(mut self, start: Bound<Value>, end: Bound<Value>) -> Self {
-        self.range = Some((start, end));
+        self.range = Some((start.map(number), end.map(number)));
         self
     }
 
+    /// The start of a `range` that is written out.
+    pub fn at_least<N: Number>(&mut self, start: N) -> &mut Self {
+        self.ends().0 = Bound::Included(number(start));
+        self
+    }
+
+    /// The end after `..=`.
+    pub fn at_most<N: Number>(&mut self, end: N) -> &mut Self {
+        self.ends().1 = Bound::Included(number(end));
+        self
+    }
+
+    /// The end after `..`.
+    pub fn below<N: Number>(&mut self, end: N) -> &mut Self {
+        self.ends().1 = Bound::Excluded(number(end));
+        self
+    }
+
+    fn ends(&mut self) -> &mut (Bound<Value>, Bound<Value>) {
+        self.range
+            .get_or_insert((Bound::Unbounded, Bound::Unbounded))
+    }
+
     /// `length`.
-    #[must_use]
-    pub fn with_length(mut self, range: impl RangeBounds<usize>) -> Self {
+    pub fn length(&mut self, range: impl RangeBounds<usize>) -> &mut Self {
         self.length = Some((range.start_bound().cloned(), range.end_bound().cloned()));
         self
     }
 
     /// `pattern`.
-    #[must_use]
-    pub fn with_pattern(mut self, pattern: &'static str) -> Self {
+    pub fn pattern(&mut self, pattern: &'static str) -> &mut Self {
         self.pattern = Some(pattern);
         self
     }
 
     /// `exact`.
-    #[must_use]
-    pub fn exactly(mut self) -> Self {
+    pub fn exact(&mut self) -> &mut Self {
         self.exact = true;
         self
     }
 
     /// `flatten`.
-    #[must_use]
-    pub fn flattened(mut self) -> Self {
+    pub fn flatten(&mut self) -> &mut Self {
         self.flatten = true;
         self
     }

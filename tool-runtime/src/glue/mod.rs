@@ -9,13 +9,14 @@ mod reply;
 
 pub use tool_runtime_macros::{list_tools, tool, toolset};
 
-pub use self::argument::{Argument, Shown, number};
+pub use self::argument::{Argument, Shown};
 pub use self::details::{Delay, Details, Mapped, Message, Suggestions};
 pub use self::failure::{borrowing_cause, cause, returned_error};
 pub use self::handlers::{Toolset, asynchronous, blocking, sync};
 pub use self::list::{Declare, PlainFunction, collect};
 pub use self::reply::{Probe, awaited, done, probe, returned};
 pub use crate::declare::spec::{ErrorSpec, Spec};
+pub use crate::tool::handler::unreadable;
 pub use crate::{Effect, ErrorKind, Provides, Tool, ToolError, Tools};
 
 /// Traits that choose code by what a type implements, which a macro cannot see.

@@ -37,7 +37,6 @@ pub(crate) enum Json<'a> {
 }
 
 impl<'a> Json<'a> {
-    #[inline]
     pub(crate) fn get(&self, key: &str) -> Option<&Json<'a>> {
         match self {
             Self::Object(members) => member(members, key),

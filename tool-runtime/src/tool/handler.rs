@@ -10,7 +10,7 @@ use crate::call::Body;
 use crate::declare::spec::Verify;
 use crate::error::Stage;
 use crate::future::Boxed;
-use crate::json::{Json, member, read, same};
+use crate::json::{Json, read, same};
 use crate::{CallInfo, ErrorKind, Output, ToolError};
 
 /// How a function ended.
@@ -129,38 +129,33 @@ pub struct Input<'a> {
 
 impl<'a> Input<'a> {
     /// Reads the parameter at `index` of `Spec::params`.
-    pub fn read<T: DeserializeOwned>(self, index: usize) -> Result<T, ToolError> {
+    pub(crate) fn read<T: DeserializeOwned>(self, index: usize) -> Option<T> {
         let slot = &self.slots[index];
-        let read = match slot.name() {
-            Some(name) => {
-                let found = self.find(name, index);
-                read(
-                    found.unwrap_or(&Json::Null),
-                    slot.nullable && found.is_some(),
-                )
-            }
-            None => read(
-                slot.value(self.arguments, &mut None).unwrap_or(&Json::Null),
-                slot.nullable,
-            ),
+        let Some(name) = slot.name() else {
+            return read(slot.value(self.arguments, &mut None)?, false).ok();
         };
-        read.map_err(|_| unreadable())
+        match self.find(name, index) {
+            Some(value) => read(value, slot.nullable).ok(),
+            None => read(&Json::Null, false).ok(),
+        }
     }
 
     /// Looks first where the member is if the model kept the declared order.
     #[inline]
-    fn find(self, name: &str, position: usize) -> Option<&'a Json<'a>> {
-        let Json::Object(members) = self.arguments else {
-            return None;
-        };
-        match members.get(position) {
-            Some((key, value)) if same(key, name) => Some(value),
-            _ => member(members, name),
+    fn find(&self, name: &str, position: usize) -> Option<&'a Json<'a>> {
+        match self.arguments {
+            Json::Object(members)
+                if let Some((key, value)) = members.get(position)
+                    && same(key, name) =>
+            {
+                Some(value)
+            }
+            arguments => arguments.get(name),
         }
     }
 
-    pub(crate) fn whole(self) -> Result<Value, ToolError> {
-        self.arguments.to_value().map_err(|_| unreadable())
+    pub(crate) fn whole(self) -> Option<Value> {
+        self.arguments.to_value().ok()
     }
 
     /// What `#[call]` gives.
@@ -171,8 +166,8 @@ impl<'a> Input<'a> {
 
 /// Only a signal: dispatch then goes over all the parameters, and words the refusal.
 #[cold]
-fn unreadable() -> ToolError {
-    ToolError::bare(ErrorKind::InvalidArguments).at(Stage::Unreadable)
+pub fn unreadable() -> Answer {
+    Err(ToolError::bare(ErrorKind::InvalidArguments).at(Stage::Unreadable))
 }
 
 /// What a function gave back.

@@ -14,7 +14,7 @@ pub use set::Tools;
 
 use crate::declare::spec::Spec;
 use crate::{Declaration, ToolError};
-use handler::{AsyncHandler, Handler, Input, Returned, Running};
+use handler::{AsyncHandler, Handler, Input, Returned, Running, unreadable};
 
 /// One tool that works with a context `C`. [`tools!`](crate::tools) makes them from functions.
 pub struct Tool<C = ()> {
@@ -80,6 +80,11 @@ where
         let running = input
             .whole()
             .map(|arguments| (self.0)(context.clone(), arguments));
-        Box::pin(async move { Returned::serialized(&running?.await?) })
+        Box::pin(async move {
+            match running {
+                Some(running) => Returned::serialized(&running.await?),
+                None => unreadable(),
+            }
+        })
     }
 }

@@ -123,10 +123,10 @@ impl Declaration {
         self
     }
 
-    /// Makes every call wait for a person's approval, as `confirm` does in `#[tool]`.
+    /// Declares whether every call waits for a person's approval, as `confirm` does in `#[tool]`.
     #[must_use]
-    pub fn with_confirm(mut self) -> Self {
-        self.set_meta(meta::CONFIRM, true);
+    pub fn with_confirm(mut self, confirm: bool) -> Self {
+        self.set_meta(meta::CONFIRM, confirm);
         self
     }
 

@@ -75,8 +75,8 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// Use it only if every such client asks before it calls a tool that writes: the server cannot
     /// tell. A client that can ask is still made to. A read-only tool that needs approval is still
     /// refused, as clients run those unasked.
-    pub fn rely_on_client_prompts(mut self) -> Self {
-        self.handler.relies_on_client = true;
+    pub fn rely_on_client_prompts(mut self, rely: bool) -> Self {
+        self.handler.relies_on_client = rely;
         self
     }
 

@@ -204,7 +204,7 @@ fn guarded_tools_need_a_scope() {
 #[test]
 fn a_dynamic_tool_can_be_guarded() {
     let declaration = Declaration::new("wipe", "Wipe it.", json!({"type": "object"}))
-        .with_confirm()
+        .with_confirm(true)
         .with_once(Duration::from_secs(60));
     let wipe = Tool::dynamic(declaration, |_: User, _| async { Ok(json!("wiped")) });
     let (registry, ann) = (

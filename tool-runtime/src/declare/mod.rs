@@ -207,7 +207,7 @@ fn from_spec(
         declaration = declaration.with_output_schema(schema);
     }
     if spec.confirm {
-        declaration = declaration.with_confirm();
+        declaration = declaration.with_confirm(true);
     }
     if let Some(window) = spec.once {
         declaration = declaration.with_once(window);

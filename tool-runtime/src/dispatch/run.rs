@@ -7,14 +7,35 @@ use std::time::{Duration, Instant};
 
 use futures_timer::Delay;
 
+use super::{Journey, deserialize, map_error};
 use crate::application::Application;
-use crate::call::{Host, thrown};
+use crate::call::{Body, Host, thrown};
 use crate::error::Stage;
 use crate::future::{Caught, caught, race};
 use crate::json::Json;
 use crate::registry::Entry;
 use crate::tool::handler::{Answer, Input, Job, Started};
 use crate::{CallInfo, Cancel, ErrorKind, ToolError};
+
+impl Journey<'_> {
+    /// The handler deserializes each parameter just before it enters the function.
+    pub(super) async fn run(&self, safe_to_repeat: bool) -> Result<Body, ToolError> {
+        unless_cancelled(self.entry, self.host)?;
+        let call = info(self.entry, self.host);
+        match start(self.entry, self.application, self.arguments, &call).await {
+            Ok(returned) => Ok(returned.0),
+            Err(error) => Err(self.failure(error, safe_to_repeat)),
+        }
+    }
+
+    #[cold]
+    fn failure(&self, error: ToolError, safe_to_repeat: bool) -> ToolError {
+        if error.0.stage == Stage::Unreadable {
+            return deserialize::refusal(self.entry, self.arguments).into_error(&self.entry.name);
+        }
+        map_error::map_error(self.view, self.entry, error, Stage::Ran { safe_to_repeat })
+    }
+}
 
 #[inline]
 pub(super) fn unless_cancelled(entry: &Entry, host: &Host) -> Result<(), ToolError> {
@@ -27,7 +48,7 @@ pub(super) fn unless_cancelled(entry: &Entry, host: &Host) -> Result<(), ToolErr
 
 /// What the function can know of its call. The clock starts here.
 #[inline]
-pub(super) fn info(entry: &Entry, host: &Host) -> CallInfo {
+fn info(entry: &Entry, host: &Host) -> CallInfo {
     let deadline = entry
         .timeout
         .and_then(|timeout| Instant::now().checked_add(timeout));
@@ -36,12 +57,12 @@ pub(super) fn info(entry: &Entry, host: &Host) -> CallInfo {
 
 /// A function that has been started. It is written out, since an `async fn` would be several times
 /// the size, and every call moves it.
-pub(super) enum Run<'a> {
+enum Run<'a> {
     Ended(Option<Answer>),
     Going(Caught<'a, Answer>, Unfinished<'a>),
 }
 
-pub(super) fn start<'a>(
+fn start<'a>(
     entry: &'a Entry,
     application: &'a dyn Application,
     arguments: &'a Json<'a>,
@@ -84,7 +105,7 @@ impl Future for Run<'_> {
 }
 
 /// Tells work that outlives the wait, even when the host drops the whole call.
-pub(super) struct Unfinished<'a>(Option<&'a CallInfo>);
+struct Unfinished<'a>(Option<&'a CallInfo>);
 
 impl Drop for Unfinished<'_> {
     #[inline]

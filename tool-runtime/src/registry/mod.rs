@@ -13,7 +13,7 @@ use serde_json::Value;
 pub use builder::RegistryBuilder;
 pub(crate) use view::{Entry, Options, View};
 
-use crate::application::Code;
+use crate::application::{Code, InContext};
 use crate::call::Host;
 use crate::{
     Arguments, BuildError, Call, Decision, Declaration, Outcome, ToolError, Tools, dispatch,
@@ -25,7 +25,7 @@ use names::Names;
 /// A registry is immutable and cheap to clone. Its futures are `Send` and run under any executor.
 pub struct Registry<C = ()> {
     pub(crate) view: Arc<View>,
-    pub(crate) code: Arc<Code<C>>,
+    code: Arc<Code<C>>,
 }
 
 impl<C> Registry<C> {
@@ -73,6 +73,13 @@ impl<C> Registry<C> {
         self.view(|declaration| declaration.tags().any(|own| own == tag))
     }
 
+    pub(crate) fn in_context<'a>(&'a self, context: &'a C) -> InContext<'a, C> {
+        InContext {
+            code: &self.code,
+            context,
+        }
+    }
+
     /// The arguments that the tool would run with: repaired, and with their defaults. Runs nothing.
     ///
     /// # Errors
@@ -98,23 +105,25 @@ impl<C: Sync> Registry<C> {
     }
 
     /// Runs one [`Call`], which can have an id, progress and cancellation.
-    pub async fn call_one(&self, context: &C, call: Call) -> Outcome {
-        dispatch::call(
-            self,
-            context,
-            call.tool(),
-            call.arguments().into(),
-            &call.host,
-        )
-        .await
+    pub fn call_one<'a>(
+        &'a self,
+        context: &'a C,
+        call: Call,
+    ) -> impl Future<Output = Outcome> + Send + 'a {
+        dispatch::call_one(self, context, call)
     }
 
     /// Passes on a person's decision about a [`Pending`](crate::Pending) call.
     ///
     /// An approval runs exactly the stored call, after the hooks have had another chance to refuse.
     /// A token works once, until it expires, and only in the scope that it was made in.
-    pub async fn resume(&self, context: &C, token: &str, decision: Decision) -> Outcome {
-        dispatch::resume(self, context, token, decision).await
+    pub fn resume<'a>(
+        &'a self,
+        context: &'a C,
+        token: &'a str,
+        decision: Decision,
+    ) -> impl Future<Output = Outcome> + Send + 'a {
+        dispatch::resume(self, context, token, decision)
     }
 
     /// Runs the calls of one model turn, and gives one outcome for each, in the same order.

@@ -9,8 +9,9 @@ use serde_json::Value;
 
 use crate::orders;
 
-const ROUNDS: usize = 200;
-const CALLS: u32 = 5_000;
+const ROUNDS: usize = 40;
+/// Enough that the system has time to give each thread a core of its own.
+const CALLS: u32 = 200_000;
 
 /// Calls a second, from the first thread's start to the last one's end.
 fn rate(threads: u32, work: &(dyn Fn() + Sync)) -> f64 {

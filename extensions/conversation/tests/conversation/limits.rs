@@ -133,7 +133,7 @@ fn a_conversation_can_move_between_threads() {
 
 #[test]
 fn waiting_for_approval_is_no_failure() {
-    let declaration = Declaration::new("pay", "Pay.", json!({"type": "object"})).with_confirm();
+    let declaration = Declaration::new("pay", "Pay.", json!({"type": "object"})).with_confirm(true);
     let pay = tool_runtime::Tool::dynamic(declaration, |(), arguments| async { Ok(arguments) });
     let tools = Registry::builder()
         .tools(pay)

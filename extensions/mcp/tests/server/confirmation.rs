@@ -109,7 +109,7 @@ async fn a_client_that_cannot_ask_is_refused_unless_its_prompts_are_relied_on() 
 
             let (trusting, desk) = server();
             let client = Client::connect(
-                &start(trusting.rely_on_client_prompts()).await,
+                &start(trusting.rely_on_client_prompts(true)).await,
                 revision,
                 capabilities,
             )
@@ -126,7 +126,7 @@ async fn relying_on_prompts_still_asks_who_can_and_approves_no_read() {
         .guard(|_, _| Verdict::Ask("It is late.".into()))
         .build()
         .unwrap();
-    let url = start(Server::new(registry, Desk::default()).rely_on_client_prompts()).await;
+    let url = start(Server::new(registry, Desk::default()).rely_on_client_prompts(true)).await;
     for revision in BOTH {
         let able = Client::connect(&url, revision, json!({"elicitation": {"form": {}}})).await;
         let (question, response) = able

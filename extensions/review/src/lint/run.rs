@@ -92,8 +92,8 @@ impl Lint {
     }
 
     /// Makes [`assert_clean`](Self::assert_clean) fail on warnings too.
-    pub fn deny_warnings(mut self) -> Self {
-        self.deny_warnings = true;
+    pub fn deny_warnings(mut self, deny: bool) -> Self {
+        self.deny_warnings = deny;
         self
     }
 

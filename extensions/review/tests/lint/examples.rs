@@ -37,7 +37,7 @@ fn every_example_passes_with_warnings_denied_unless_it_is_vague_on_purpose() {
         if folder.ends_with("snapshots/vague") {
             assert_ne!(Lint::new().check(&tools), [], "{}", folder.display());
         } else {
-            Lint::new().deny_warnings().assert_clean(&tools);
+            Lint::new().deny_warnings(true).assert_clean(&tools);
         }
     }
 }

@@ -179,7 +179,7 @@ rules! {
     }
     unconfirmed_destructive {
         fires [named("delete_order").with_effect(Effect::Destructive)] => "approves";
-        quiet [named("delete_order").with_effect(Effect::Destructive).with_confirm()];
+        quiet [named("delete_order").with_effect(Effect::Destructive).with_confirm(true)];
         quiet [named("create_order").with_effect(Effect::Writes)];
     }
     duplicate_name {

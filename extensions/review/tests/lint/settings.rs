@@ -84,7 +84,9 @@ fn a_warning_passes_the_assertion() {
     expected = "warning[generic_name] search: its name could be that of any tool\n  fix: Name"
 )]
 fn a_denied_warning_fails_the_assertion() {
-    Lint::new().deny_warnings().assert_clean(&[named("search")]);
+    Lint::new()
+        .deny_warnings(true)
+        .assert_clean(&[named("search")]);
 }
 
 #[test]

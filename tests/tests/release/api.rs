@@ -1,0 +1,89 @@
+//! Holds each library to its listing in `api/`. `UPDATE_API=1` adds what is new, and never drops a line.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Release, cargo, release, stdout, workspace};
+
+/// Auto traits that follow from private fields and are not promised. `Send` and `Sync` are.
+const UNPROMISED: [&str; 5] = [
+    "::Freeze ",
+    "::Unpin ",
+    "::UnsafeUnpin ",
+    "::UnwindSafe ",
+    "::RefUnwindSafe ",
+];
+
+fn listing(rustdoc_json: &Path) -> BTreeSet<String> {
+    let api = public_api::Builder::from_rustdoc_json(rustdoc_json).omit_blanket_impls(true);
+    let lines = api
+        .build()
+        .unwrap()
+        .into_items()
+        .map(|item| item.to_string());
+    let is_promised = |line: &String| {
+        let is_impl = line.starts_with("impl");
+        // Losing a `!Sync` is no break.
+        !(is_impl && (line.contains(" !") || UNPROMISED.iter().any(|name| line.contains(name))))
+    };
+    lines.filter(is_promised).collect()
+}
+
+/// What keeps `present` from passing as `listed`.
+fn objections(listed: &BTreeSet<String>, present: &BTreeSet<String>) -> Vec<String> {
+    let gone = listed
+        .difference(present)
+        .map(|line| format!("BREAK, gone or changed: {line}"));
+    let new = present
+        .difference(listed)
+        .map(|line| format!("not listed yet (run with UPDATE_API=1): {line}"));
+    gone.chain(new).collect()
+}
+
+#[test]
+#[ignore = "needs sh, and documents the workspace with cargo"]
+fn every_library_has_the_public_api_that_is_listed() {
+    let rustdoc = workspace().join("tests/tests/release/rustdoc-json.sh");
+    let Release {
+        target, libraries, ..
+    } = release();
+    assert!(
+        libraries.contains(&"tool-runtime".to_owned()),
+        "{libraries:?}"
+    );
+    let json = |library: &str| target.join(format!("doc/{}.json", library.replace('-', "_")));
+    // Cargo looks for the HTML to see whether a crate's docs are fresh.
+    for library in &libraries {
+        let _ = fs::remove_dir_all(json(library).with_extension(""));
+        let _ = fs::remove_file(json(library));
+    }
+    stdout(
+        cargo()
+            .args(["doc", "--workspace", "--no-deps", "--lib", "--locked"])
+            .env("RUSTDOC", rustdoc),
+    );
+
+    let mut all = Vec::new();
+    for library in &libraries {
+        let (present, file) = (
+            listing(&json(library)),
+            workspace().join(format!("api/{library}.txt")),
+        );
+        let listed = fs::read_to_string(&file).unwrap_or_default();
+        let mut listed: BTreeSet<_> = listed.lines().map(str::to_owned).collect();
+        if std::env::var_os("UPDATE_API").is_some() {
+            listed.extend(present.iter().cloned());
+            fs::write(
+                &file,
+                listed
+                    .iter()
+                    .map(|line| format!("{line}\n"))
+                    .collect::<String>(),
+            )
+            .unwrap();
+        }
+        all.extend(objections(&listed, &present));
+    }
+    assert!(all.is_empty(), "\n{}\n", all.join("\n"));
+}

@@ -1,4 +1,4 @@
-//! Hands a [`Registry`](tool_runtime::Registry) to a [rig](https://docs.rs/rig/0.44) agent.
+//! Hands a [`Registry`](tool_runtime::Registry) to a rig agent.
 //!
 //! The rig types in its API are those of `rig-core` and `rig-agent` 0.44.
 //!

@@ -51,7 +51,9 @@ async fn main() -> anyhow::Result<()> {
     match arguments.command {
         None => story::play(&registry, &session).await,
         Some(Command::Mcp { http }) => {
-            let server = Server::new(registry, session).name("shop", env!("CARGO_PKG_VERSION"));
+            let server = Server::new(registry, session)
+                .name("shop")
+                .version(env!("CARGO_PKG_VERSION"));
             let Some(port) = http else {
                 return Ok(server.serve_stdio().await?);
             };

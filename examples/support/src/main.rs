@@ -44,7 +44,8 @@ async fn main() -> anyhow::Result<()> {
     match std::env::args().nth(1).as_deref() {
         Some("mcp") => {
             Server::new(registry, caller)
-                .name("support", env!("CARGO_PKG_VERSION"))
+                .name("support")
+                .version(env!("CARGO_PKG_VERSION"))
                 .serve_stdio()
                 .await?
         }

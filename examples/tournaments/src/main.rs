@@ -57,7 +57,8 @@ async fn main() -> anyhow::Result<()> {
     match std::env::args().nth(1).as_deref() {
         Some("mcp") => {
             Server::new(registry, caller)
-                .name("tournaments", env!("CARGO_PKG_VERSION"))
+                .name("tournaments")
+                .version(env!("CARGO_PKG_VERSION"))
                 .serve_stdio()
                 .await?
         }

@@ -2,7 +2,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
-use rmcp::model::Implementation;
 use tool_runtime::{Registry, ToolError};
 
 use crate::protocol::Handler;
@@ -58,9 +57,15 @@ impl<C: Send + Sync + 'static> Server<C> {
         Self { handler, allowed }
     }
 
-    /// What the server calls itself. The default is this crate's name and version.
-    pub fn name(mut self, name: impl Into<String>, version: impl Into<String>) -> Self {
-        self.handler.info.server_info = Implementation::new(name, version);
+    /// What the server calls itself. The default is this crate's name.
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.handler.info.server_info.name = name.into();
+        self
+    }
+
+    /// The version that the server gives. The default is this crate's.
+    pub fn version(mut self, version: impl Into<String>) -> Self {
+        self.handler.info.server_info.version = version.into();
         self
     }
 

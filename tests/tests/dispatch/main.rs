@@ -10,6 +10,7 @@ mod numbers;
 mod parsers;
 mod patterns;
 mod properties;
+mod quick_paths;
 mod repairs;
 mod running;
 mod spans;

@@ -92,7 +92,8 @@ fn argument(
     let options = ArgOptions::read(attrs, &ty, errors);
     if ident.is_none() && options.rename.is_none() && options.flatten.is_none() {
         let message = "the model needs a name for this parameter; \
-            use a plain name, or add `#[arg(rename = \"..\")]`";
+            use a plain name, add `#[arg(rename = \"..\")]`, \
+            or take a struct of parameters as `#[arg(flatten)] name: Type`";
         errors.at(&input.pat, message);
     }
     Argument {

@@ -85,7 +85,13 @@ async fn a_mounted_router_sees_what_a_middleware_left() {
 
 #[tokio::test]
 async fn the_server_gives_its_name_and_instructions() {
-    let named = || server().0.name("library", "2.0").instructions("Whisper.");
+    let named = || {
+        server()
+            .0
+            .name("library")
+            .version("2.0")
+            .instructions("Whisper.")
+    };
     let old = Client::of(named(), OLD)
         .await
         .received

@@ -6,9 +6,7 @@ use std::fmt;
 /// From here on, a float no longer holds every integer.
 const EXACT_FLOATS: f64 = 9_007_199_254_740_992.0;
 
-// With a tag of one word, a whole `Json` fits in the same 32 bytes.
 #[derive(Debug, Clone, Copy)]
-#[repr(u64)]
 pub(crate) enum Number {
     /// Written as an integer.
     Int(i128),

@@ -6,8 +6,7 @@ use std::path::Path;
 use tool_runtime::{Registry, Tools};
 
 /// Builds a registry, and compares each declaration with `snapshots/<set>/<tool>.snap` beside the
-/// caller's source file. Several tests in that file may share a set, so a snapshot has lost its tool
-/// only if the file does not name it either.
+/// caller's source file.
 ///
 /// # Panics
 /// If the registry does not build, a declaration has changed, or a snapshot has lost its tool.
@@ -30,16 +29,11 @@ pub fn reviewed<C>(set: &str, tools: impl Into<Tools<C>>) -> Registry<C> {
         }
     });
 
-    let source = std::fs::read_to_string(&caller).unwrap();
-    let words: Vec<_> = source
-        .split(|c: char| !c.is_alphanumeric() && c != '_')
-        .collect();
     for file in std::fs::read_dir(&folder).unwrap() {
         let file = file.unwrap().file_name();
         if let Some(tool) = file.to_string_lossy().strip_suffix(".snap") {
-            let named = words.contains(&tool) || source.contains(&format!("{tool:?}"));
-            let known = named || registry.declaration(tool).is_some();
-            assert!(known, "{set}/{tool}.snap has no tool; delete it");
+            let declared = registry.declaration(tool).is_some();
+            assert!(declared, "{set}/{tool}.snap has no tool; delete it");
         }
     }
     registry

@@ -20,7 +20,7 @@ fn borrowed_arguments_are_lent_across_an_await() {
         format!("{words} {font:?} {sizes:?} {colours:?}")
     }
 
-    let registry = reviewed("borrowing", tools![label]);
+    let registry = reviewed("borrowing/label", tools![label]);
     let all = r#"{"words": "a\n", "font": "serif", "sizes": [1], "colours": ["red"]}"#;
     assert_eq!(
         text(&registry, "label", all),
@@ -48,7 +48,7 @@ fn a_result_may_borrow_from_an_argument() {
         Ok(if one.len() > other.len() { one } else { other })
     }
 
-    let registry = reviewed("borrowing", tools![longer]);
+    let registry = reviewed("borrowing/longer", tools![longer]);
     assert_eq!(text(&registry, "longer", r#"{"one": "a"}"#), "other");
 }
 
@@ -68,7 +68,7 @@ fn aliases_are_seen_through() {
         format!("{note:?} {shelf:?}")
     }
 
-    let registry = reviewed("borrowing", tools![edit]);
+    let registry = reviewed("borrowing/edit", tools![edit]);
     assert_eq!(text(&registry, "edit", "{}"), "None None");
     assert_eq!(
         text(&registry, "edit", r#"{"shelf": null}"#),
@@ -91,7 +91,7 @@ fn patterns_and_mut_bindings_work() {
         extra
     }
 
-    let registry = reviewed("borrowing", tools![span]);
+    let registry = reviewed("borrowing/span", tools![span]);
     assert_eq!(
         text(&registry, "span", r#"{"ends": [2, 5], "extra": 1}"#),
         "4"

@@ -22,7 +22,7 @@ fn a_list_skips_tools_that_cfg_removed() {
         #[cfg(test)]
         scan,
     ];
-    assert_eq!(names(&reviewed::<()>("conditional", tools)), ["scan"]);
+    assert_eq!(names(&reviewed::<()>("conditional/scan", tools)), ["scan"]);
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn a_removed_parameter_takes_its_place_and_its_context_with_it() {
         copies
     }
 
-    let registry = reviewed("conditional", tools![copy]);
+    let registry = reviewed("conditional/copy", tools![copy]);
     assert_eq!(text(&registry, "copy", "{}"), "2");
     assert_eq!(text(&registry, "copy", r#"{"copies": 3}"#), "3");
 }
@@ -75,7 +75,7 @@ fn a_toolset_has_only_the_methods_that_cfg_kept() {
         fn staple(&self) {}
     }
 
-    let registry = reviewed::<()>("conditional", Office.into_tools());
+    let registry = reviewed::<()>("conditional/send", Office.into_tools());
     assert_eq!(names(&registry), ["send", "shred"]);
 }
 

@@ -21,7 +21,7 @@ fn descriptions_need_not_be_literals() {
     #[tool(description = concat!("Stir ", 3, " times."))]
     fn stir() {}
 
-    let registry = reviewed::<()>("docs", tools![brew, pour, stir]);
+    let registry = reviewed::<()>("docs/brew", tools![brew, pour, stir]);
     let descriptions: Vec<_> = registry
         .declarations()
         .iter()
@@ -45,7 +45,7 @@ fn an_arguments_list_describes_parameters() {
         format!("{kettle} {minutes} {leaf}")
     }
 
-    let registry = reviewed::<u8>("docs", tools![steep]);
+    let registry = reviewed::<u8>("docs/steep", tools![steep]);
     let properties = &registry.declarations()[0].input_schema()["properties"];
     assert_eq!(properties["minutes"]["description"], "How long, at most.");
     assert_eq!(properties["tea"]["description"], "Which tea.");
@@ -73,6 +73,6 @@ fn missing_docs_can_be_allowed() {
         gulps
     }
 
-    let registry = reviewed::<()>("docs", tools![sip]);
+    let registry = reviewed::<()>("docs/sip", tools![sip]);
     assert_eq!(registry.declarations()[0].description(), "");
 }

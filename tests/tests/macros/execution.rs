@@ -17,7 +17,7 @@ fn a_future_need_not_be_sync() {
     }
 
     assert_eq!(
-        text(&reviewed("execution", tools![tally]), "tally", "{}"),
+        text(&reviewed("execution/tally", tools![tally]), "tally", "{}"),
         "1"
     );
 }
@@ -30,7 +30,7 @@ fn a_blocking_tool_leaves_the_callers_thread() {
         thread::current().id() == *caller
     }
 
-    let registry = reviewed("execution", tools![at_home]);
+    let registry = reviewed("execution/at_home", tools![at_home]);
     assert_eq!(
         text_with(&registry, &thread::current().id(), "at_home", "{}"),
         "false"
@@ -45,7 +45,7 @@ fn a_timeout_ends_the_call() {
         std::future::pending::<()>().await;
     }
 
-    let registry = reviewed("execution", tools![wait]);
+    let registry = reviewed("execution/wait", tools![wait]);
     assert_eq!(error(&registry, "wait", "{}").kind(), ErrorKind::Timeout);
 }
 
@@ -57,7 +57,7 @@ fn a_tool_can_see_its_call() {
         call.id()
     }
 
-    let registry = reviewed("execution", tools![call_id]);
+    let registry = reviewed("execution/call_id", tools![call_id]);
     let calls = vec![Call::new("call_id", "{}").with_id("call_7")];
     assert_eq!(
         pollster::block_on(registry.call_all(&(), calls))[0].text(),

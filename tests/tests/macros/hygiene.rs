@@ -72,11 +72,11 @@ mod hostile {
 #[test]
 fn generated_code_uses_none_of_the_users_names() {
     let app = hostile::App(2);
-    let registry = reviewed("hygiene", hostile::all());
+    let registry = reviewed("hygiene/add", hostile::all());
     assert_eq!(text_with(&registry, &app, "add", r#"{"number": 3}"#), "5");
     assert_eq!(
         text(
-            &reviewed("hygiene", hostile::Counter.into_tools()),
+            &reviewed("hygiene/one", hostile::Counter.into_tools()),
             "one",
             "{}"
         ),
@@ -93,7 +93,7 @@ fn parameters_may_have_the_functions_name_or_ours() {
         [query, __input, __argument0]
     }
 
-    let registry = reviewed("hygiene", tools![query]);
+    let registry = reviewed("hygiene/query", tools![query]);
     let arguments = r#"{"query": 1, "__input": 2, "__argument0": 3}"#;
     assert_eq!(text(&registry, "query", arguments), "[1,2,3]");
 }
@@ -111,7 +111,7 @@ fn raw_identifiers_lose_their_prefix() {
         r#type.or(r#in)
     }
 
-    let registry = reviewed("hygiene", tools![r#move]);
+    let registry = reviewed("hygiene/move", tools![r#move]);
     assert_eq!(text(&registry, "move", r#"{"type": "rook"}"#), "rook");
 }
 
@@ -136,7 +136,7 @@ fn tools_can_be_written_by_macro_rules() {
     );
 
     assert_eq!(
-        text(&reviewed("hygiene", tools![say]), "echo", "{}"),
+        text(&reviewed("hygiene/echo", tools![say]), "echo", "{}"),
         "hello"
     );
 }

@@ -68,11 +68,11 @@ impl Till {
 #[test]
 fn strictly_linted_tools_run() {
     let app = App { name: "sum".into() };
-    let registry = reviewed("lints", tools![sum, idle]);
+    let registry = reviewed("lints/idle", tools![sum, idle]);
     assert_eq!(
         text_with(&registry, &app, "sum", r#"{"rest": [2]}"#),
         "sum 3"
     );
-    let registry = reviewed("lints", Till(4).into_tools());
+    let registry = reviewed("lints/coins", Till(4).into_tools());
     assert_eq!(text_with(&registry, &app, "coins", "{}"), "4");
 }

@@ -46,7 +46,7 @@ fn tool_options_reach_the_declaration() {
         user_id.is_some() != email.is_some()
     }
 
-    let registry = reviewed("options", tools![find, send]);
+    let registry = reviewed("options/invoice.find", tools![find, send]);
     let [find, send] = registry.declarations() else {
         panic!("expected two tools");
     };
@@ -82,7 +82,7 @@ fn defaults_and_examples_take_the_parameters_type() {
         format!("{out:?} {back:?} {from} {to} {day} {tip} {budget} {seats:?}")
     }
 
-    let registry = reviewed("options", tools![book]);
+    let registry = reviewed("options/book", tools![book]);
     let expected = "Slow Fast Oslo Rome 2030-01-02 0.1 5000000000 Some(2)";
     assert_eq!(text(&registry, "book", "{}"), expected);
 }
@@ -105,7 +105,7 @@ fn bounds_come_from_literals_and_constants() {
         json!([heat, hours, steam, offset, code])
     }
 
-    let registry = reviewed("options", tools![bake]);
+    let registry = reviewed("options/bake", tools![bake]);
     let good = r#"{"heat": 300, "hours": 1, "steam": 0.25, "offset": -1, "code": "ABC"}"#;
     assert_eq!(text(&registry, "bake", good), r#"[300,1,0.25,-1,"ABC"]"#);
     let bad = r#"{"heat": 301, "hours": 0, "steam": 0.5, "offset": -5000000001, "code": "abc"}"#;
@@ -142,6 +142,6 @@ fn flattened_fields_need_no_doc_and_can_be_grouped() {
         format!("{page:?} {cursor:?}")
     }
 
-    let registry = reviewed("options", tools![list]);
+    let registry = reviewed("options/list", tools![list]);
     assert_eq!(text(&registry, "list", r#"{"page": 2}"#), "Some(2) None");
 }

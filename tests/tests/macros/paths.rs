@@ -32,7 +32,7 @@ fn tools_follow_imports_and_re_exports() {
 
     let tools = tools![crate::paths::oven::status, oven::open_door, close];
     assert_eq!(
-        names(&reviewed::<()>("paths", tools)),
+        names(&reviewed::<()>("paths/close", tools)),
         ["status", "open", "close"]
     );
 }
@@ -69,7 +69,7 @@ fn link() {}
 
 #[test]
 fn a_tool_may_share_its_name_with_a_crate_or_a_macro() {
-    let registry = reviewed::<()>("paths", tools![self::uuid, write, link]);
+    let registry = reviewed::<()>("paths/link", tools![self::uuid, write, link]);
     assert_eq!(names(&registry), ["uuid", "write", "link"]);
 }
 
@@ -109,11 +109,21 @@ fn every_macro_takes_the_runtimes_path() {
     }
 
     assert_eq!(
-        text_with(&reviewed("paths", kit::tools![who]), &App(1), "who", "{}"),
+        text_with(
+            &reviewed("paths/who", kit::tools![who]),
+            &App(1),
+            "who",
+            "{}"
+        ),
         "1"
     );
     assert_eq!(
-        text_with(&reviewed("paths", App(2).into_tools()), &(), "owner", "{}"),
+        text_with(
+            &reviewed("paths/owner", App(2).into_tools()),
+            &(),
+            "owner",
+            "{}"
+        ),
         "2"
     );
     assert_eq!(ToolError::from(Refused).message(), "No.");

@@ -48,7 +48,7 @@ fn unit_is_done_however_it_is_written() {
         Ok(())
     }
 
-    let registry = reviewed("returns", tools![implicit, aliased, fallible]);
+    let registry = reviewed("returns/aliased", tools![implicit, aliased, fallible]);
     assert_eq!(results(&registry), vec![("Done.".to_owned(), false); 3]);
 }
 
@@ -78,7 +78,7 @@ fn a_type_with_a_schema_declares_it() {
         plain()
     }
 
-    let registry = reviewed("returns", tools![plain, either, certain, opaque]);
+    let registry = reviewed("returns/certain", tools![plain, either, certain, opaque]);
     assert_eq!(
         results(&registry),
         vec![(r#"{"label":"jam"}"#.to_owned(), true); 4]
@@ -99,7 +99,7 @@ fn a_type_without_a_schema_is_still_sent() {
         Ok(schemaless())
     }
 
-    let registry = reviewed("returns", tools![schemaless, hidden]);
+    let registry = reviewed("returns/hidden", tools![schemaless, hidden]);
     assert_eq!(
         results(&registry),
         vec![(r#"{"size":1}"#.to_owned(), false); 2]

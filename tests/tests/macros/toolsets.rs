@@ -43,7 +43,7 @@ where
 
 #[test]
 fn methods_share_their_value() {
-    let registry = reviewed("toolsets", Pantry::<String, 3>::new().into_tools());
+    let registry = reviewed("toolsets/list", Pantry::<String, 3>::new().into_tools());
     assert_eq!(names(&registry), ["put", "list"]);
     assert_eq!(text(&registry, "put", r#"{"item": "jam"}"#), "3");
     assert_eq!(text(&registry, "list", "{}"), r#"["jam"]"#);
@@ -72,7 +72,7 @@ fn a_method_borrows_from_its_value_and_its_context() {
         }
     }
 
-    let registry = reviewed("toolsets", Sign("open".into()).into_tools());
+    let registry = reviewed("toolsets/read", Sign("open".into()).into_tools());
     assert_eq!(
         text_with(&registry, &std::sync::Arc::<str>::from("ada"), "read", "{}"),
         r#"["open","ada"]"#
@@ -100,7 +100,7 @@ fn a_macro_may_write_the_whole_block() {
     }
 
     assert_eq!(
-        text(&reviewed("toolsets", Bell.into_tools()), "ring", "{}"),
+        text(&reviewed("toolsets/ring", Bell.into_tools()), "ring", "{}"),
         "ding"
     );
 }

@@ -19,6 +19,7 @@ pub(crate) struct Code<C> {
 /// The code together with one call's context. Any of these may panic.
 pub(crate) trait Application: Sync {
     fn start<'a>(&'a self, handler: usize, input: Input<'a>) -> Started<'a>;
+    fn hook_count(&self) -> usize;
     fn before<'a>(&'a self, hook: usize, call: &'a CheckedCall) -> Boxed<'a, Verdict>;
     fn after<'a>(
         &'a self,
@@ -37,6 +38,10 @@ pub(crate) struct InContext<'c, C> {
 impl<C: Sync> Application for InContext<'_, C> {
     fn start<'a>(&'a self, handler: usize, input: Input<'a>) -> Started<'a> {
         self.code.handlers[handler].start(self.context, input)
+    }
+
+    fn hook_count(&self) -> usize {
+        self.code.hooks.len()
     }
 
     fn before<'a>(&'a self, hook: usize, call: &'a CheckedCall) -> Boxed<'a, Verdict> {

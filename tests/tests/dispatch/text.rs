@@ -155,6 +155,10 @@ fn two_objects_or_a_key_twice_are_refused() {
                 r#"{"text":"a","t\u0065xt":"b"}"#,
                 r#"The key "text" is given twice. Give it once."#,
             ),
+            (
+                r#"{"text":"a","keep":[],"keep":[],"text":"b"}"#,
+                r#"The key "keep" is given twice. Give it once."#,
+            ),
         ],
     );
 }

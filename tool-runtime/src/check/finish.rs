@@ -46,7 +46,7 @@ pub(super) fn finish_node<'a>(
     match (value, &node.object) {
         (Json::Number(number), _) => settle(node, number),
         (Json::Object(members), Some(rules)) => {
-            if settings.repair && rules.others != Others::Closed {
+            if settings.repair {
                 refuse_respellings(rules, members, trail, report);
             }
             for flat in &rules.flat_enums {

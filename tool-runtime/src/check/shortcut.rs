@@ -27,15 +27,12 @@ impl Shortcut {
             return Self::None;
         }
         if node.types == Types::OBJECT {
-            let counts = node
-                .object
-                .as_ref()
-                .is_none_or(|rules| !rules.count.is_any());
-            return if counts || node.choices.is_some() {
-                Self::None
-            } else {
-                Self::Members
-            };
+            let is_plain = node.choices.is_none()
+                && node
+                    .object
+                    .as_ref()
+                    .is_some_and(|rules| rules.count.is_any());
+            return if is_plain { Self::Members } else { Self::None };
         }
         if !node.types.meets(Types::STRING) {
             let is_integer = node.types.meets(Types::INTEGER) && node.choices.is_none();

@@ -18,7 +18,7 @@ impl Journey<'_> {
         self.entry.confirm
             || self.host.decision.is_some()
             || replay::applies(self.entry, self.host.key.as_deref())
-            || self.view.shared.options.hooks > 0
+            || self.application.hook_count() > 0
     }
 
     /// Boxed, so that the calls that need no guard do not carry its state, nor users' crates compile it.

@@ -18,7 +18,7 @@ pub(super) async fn before(
         ..
     } = *journey;
     let mut reasons = Vec::new();
-    for hook in 0..view.shared.options.hooks {
+    for hook in 0..application.hook_count() {
         let refusal = match Caught::new(|| application.before(hook, call)).await {
             Ok(Verdict::Allow) => continue,
             Ok(Verdict::Ask(reason)) => {
@@ -43,7 +43,7 @@ pub(super) async fn after(journey: &Journey<'_>, call: &CheckedCall, outcome: &m
         entry,
         ..
     } = *journey;
-    let hooks = view.shared.options.hooks;
+    let hooks = application.hook_count();
     let stage = outcome.error().map_or(
         Stage::Ran {
             safe_to_repeat: entry.declaration.is_idempotent(),

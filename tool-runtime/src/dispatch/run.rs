@@ -79,14 +79,12 @@ fn start<'a>(
         Ok(Started::Ended(answer)) => return Run::Ended(Some(answer)),
         Err(panic) => return Run::Ended(Some(Err(panic))),
     };
-    if call.deadline().is_none() && call.host.cancel.is_none() {
-        Run::Going(work, Unfinished(Some(call)))
+    let work = if call.deadline().is_none() && call.host.cancel.is_none() {
+        work
     } else {
-        Run::Going(
-            Caught::of(Box::pin(interruptible(entry, call, work))),
-            Unfinished(Some(call)),
-        )
-    }
+        Caught::of(Box::pin(interruptible(entry, call, work)))
+    };
+    Run::Going(work, Unfinished(Some(call)))
 }
 
 impl Future for Run<'_> {

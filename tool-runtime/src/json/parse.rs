@@ -338,19 +338,13 @@ fn plain_end(bytes: &[u8], mut at: usize) -> usize {
 }
 
 fn repeated_key<'m>(members: &'m Members<'_>) -> Option<&'m str> {
-    if members.len() > FEW_KEYS {
+    let mut keys = members.iter().map(|(key, _)| &**key);
+    if members.len() <= FEW_KEYS {
+        let seen_before =
+            |(index, key): &(usize, &str)| members[..*index].iter().any(|(other, _)| other == key);
+        keys.enumerate().find(seen_before).map(|(_, key)| key)
+    } else {
         let mut seen = HashSet::with_capacity(members.len());
-        return members
-            .iter()
-            .map(|(key, _)| &**key)
-            .find(|key| !seen.insert(*key));
+        keys.find(|key| !seen.insert(*key))
     }
-    let mut rest = members.as_slice();
-    while let [(key, _), later @ ..] = rest {
-        if later.iter().any(|(other, _)| other == key) {
-            return Some(key);
-        }
-        rest = later;
-    }
-    None
 }

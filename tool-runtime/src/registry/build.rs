@@ -12,7 +12,11 @@ use crate::tool::{Origin, Plan, Plans};
 /// Checking and deserializing recurse, and this much fits in a 2 MiB stack in a debug build.
 const DEEPEST: usize = 128;
 
-pub(super) fn build(sets: Vec<Plans>, options: Options) -> Result<Arc<View>, BuildError> {
+pub(super) fn build(
+    sets: Vec<Plans>,
+    options: Options,
+    has_scope: bool,
+) -> Result<Arc<View>, BuildError> {
     if !(1..=DEEPEST).contains(&options.max_depth) {
         return Err(BuildError::of_registry(format!(
             "`max_depth` must be from 1 to {DEEPEST}"
@@ -34,7 +38,7 @@ pub(super) fn build(sets: Vec<Plans>, options: Options) -> Result<Arc<View>, Bui
     }
     let entries = plans.into_iter().enumerate();
     let entries = entries
-        .map(|(index, plan)| entry(index, plan, &names, &options))
+        .map(|(index, plan)| entry(index, plan, &names, &options, has_scope))
         .collect::<Result<_, _>>()?;
     Ok(View::whole(Shared {
         entries,
@@ -43,7 +47,13 @@ pub(super) fn build(sets: Vec<Plans>, options: Options) -> Result<Arc<View>, Bui
     }))
 }
 
-fn entry(index: usize, plan: Plan, names: &Names, options: &Options) -> Result<Entry, BuildError> {
+fn entry(
+    index: usize,
+    plan: Plan,
+    names: &Names,
+    options: &Options,
+    has_scope: bool,
+) -> Result<Entry, BuildError> {
     let name = names.name(index);
     let links = |target: &str| {
         names
@@ -75,9 +85,9 @@ fn entry(index: usize, plan: Plan, names: &Names, options: &Options) -> Result<E
         once: declaration.once(),
         declaration,
     };
-    if (entry.confirm || entry.once.is_some()) && !options.has_scope {
+    if (entry.confirm || entry.once.is_some()) && !has_scope {
         let why = "`confirm` and `once` keep records, which must not pass between users; \
-                           add `.scope(|context| ..)` to the builder, or `.single_user()`";
+                   add `.scope(|context| ..)` to the builder, or `.single_user()`";
         return Err(BuildError::new(name, why));
     }
     check_examples(&entry, options)?;

@@ -91,7 +91,6 @@ impl<C> RegistryBuilder<C> {
         C: 'static,
     {
         self.code.hooks.push(Box::new(hook));
-        self.options.hooks += 1;
         self
     }
 
@@ -107,7 +106,6 @@ impl<C> RegistryBuilder<C> {
     /// [`Verdict::Ask`] and [`Call::with_key`](crate::Call::with_key) need this or [`single_user`](Self::single_user).
     pub fn scope(mut self, scope: impl Fn(&C) -> String + Send + Sync + 'static) -> Self {
         self.code.scope = Some(Box::new(scope));
-        self.options.has_scope = true;
         self
     }
 
@@ -135,7 +133,7 @@ impl<C> RegistryBuilder<C> {
     /// cannot be declared or enforced, or a default or example that its own schema refuses.
     pub fn build(self) -> Result<Registry<C>, BuildError> {
         Ok(Registry {
-            view: build(self.sets, self.options)?,
+            view: build(self.sets, self.options, self.code.scope.is_some())?,
             code: Arc::new(self.code),
         })
     }

@@ -44,9 +44,6 @@ pub(crate) struct Options {
     pub(crate) timeout: Option<Duration>,
     pub(crate) confirmation_ttl: Duration,
     pub(crate) store: Arc<dyn Store>,
-    /// How many hooks the application has.
-    pub(crate) hooks: usize,
-    pub(crate) has_scope: bool,
 }
 
 impl Default for Options {
@@ -61,8 +58,6 @@ impl Default for Options {
             timeout: None,
             confirmation_ttl: Duration::from_secs(15 * 60),
             store: Arc::new(MemoryStore::default()),
-            hooks: 0,
-            has_scope: false,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Holds each library to its listing in `api/`. `UPDATE_API=1` adds what is new, and never drops a line.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -30,8 +30,45 @@ fn listing(rustdoc_json: &Path) -> BTreeSet<String> {
     lines.filter(is_promised).collect()
 }
 
+fn is_in_path(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | ':')
+}
+
+/// A path's crate and last segment, which stay the same when its item moves to another module.
+fn crate_and_name(path: &str) -> Option<(&str, &str)> {
+    Some((path.split_once("::")?.0, path.rsplit_once("::")?.1))
+}
+
+/// Rustdoc names another crate's type by the private module that defines it. This gives the line
+/// with the paths that a user writes, so that moving a type changes no listing.
+fn with_public_paths(line: &str, public: &BTreeMap<(&str, &str), &str>) -> String {
+    let respell = |piece: &str| {
+        let path = piece.trim_end_matches(|character| !is_in_path(character));
+        let found = crate_and_name(path).and_then(|key| public.get(&key));
+        // A variant or an associated type may share its name with a type.
+        let capitalised = path
+            .split("::")
+            .filter(|part| part.starts_with(char::is_uppercase));
+        match found.filter(|_| capitalised.count() == 1) {
+            Some(found) => piece.replacen(path, found, 1),
+            None => piece.to_owned(),
+        }
+    };
+    line.split_inclusive(|character| !is_in_path(character))
+        .map(respell)
+        .collect()
+}
+
+/// The path of the type or trait that a line declares.
+fn declared_type(line: &str) -> Option<&str> {
+    let (_, rest) = ["pub struct ", "pub enum ", "pub trait "]
+        .iter()
+        .find_map(|keyword| line.split_once(keyword))?;
+    rest.split(|character| !is_in_path(character)).next()
+}
+
 /// What keeps `present` from passing as `listed`.
-fn objections(listed: &BTreeSet<String>, present: &BTreeSet<String>) -> Vec<String> {
+fn differences(listed: &BTreeSet<String>, present: &BTreeSet<String>) -> Vec<String> {
     let gone = listed
         .difference(present)
         .map(|line| format!("BREAK, gone or changed: {line}"));
@@ -64,12 +101,22 @@ fn every_library_has_the_public_api_that_is_listed() {
             .env("RUSTDOC", rustdoc),
     );
 
+    let listings: Vec<_> = libraries.iter().map(|name| listing(&json(name))).collect();
+    let types = listings
+        .iter()
+        .flatten()
+        .filter_map(|line| declared_type(line));
+    let public = types
+        .filter_map(|path| Some((crate_and_name(path)?, path)))
+        .collect();
+
     let mut all = Vec::new();
-    for library in &libraries {
-        let (present, file) = (
-            listing(&json(library)),
-            workspace().join(format!("api/{library}.txt")),
-        );
+    for (library, lines) in libraries.iter().zip(&listings) {
+        let present: BTreeSet<_> = lines
+            .iter()
+            .map(|line| with_public_paths(line, &public))
+            .collect();
+        let file = workspace().join(format!("api/{library}.txt"));
         let listed = fs::read_to_string(&file).unwrap_or_default();
         let mut listed: BTreeSet<_> = listed.lines().map(str::to_owned).collect();
         if std::env::var_os("UPDATE_API").is_some() {
@@ -83,7 +130,7 @@ fn every_library_has_the_public_api_that_is_listed() {
             )
             .unwrap();
         }
-        all.extend(objections(&listed, &present));
+        all.extend(differences(&listed, &present));
     }
     assert!(all.is_empty(), "\n{}\n", all.join("\n"));
 }

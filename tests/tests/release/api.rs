@@ -131,6 +131,8 @@ fn every_library_has_the_public_api_that_is_listed() {
             .unwrap();
         }
         all.extend(differences(&listed, &present));
+        let leaks = present.iter().filter(|line| line.contains("tool_schema"));
+        all.extend(leaks.map(|line| format!("names the internal crate: {line}")));
     }
     assert!(all.is_empty(), "\n{}\n", all.join("\n"));
 }

@@ -1,5 +1,6 @@
-//! What a release must keep: its public API, and the ways in which a user can get it.
+//! What a release must keep: its public API, its layers, and the ways in which a user can get it.
 
 mod api;
+mod layers;
 mod outside;
 mod support;

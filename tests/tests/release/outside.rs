@@ -95,7 +95,7 @@ fn tools_are_declared_and_called_with_the_built_packages_and_no_default_features
     let (packages, unpacked) = (target.join("package"), scratch("packages"));
     emptied(&unpacked);
     let mut patch = "[patch.crates-io]\n".to_owned();
-    for name in ["tool-runtime", "tool-runtime-macros"] {
+    for name in ["tool-runtime", "tool-runtime-macros", "tool-schema"] {
         let archive = packages.join(format!("{name}-{version}.crate"));
         // A package's files all have one date, and cargo would take them for unchanged.
         stdout(
@@ -109,8 +109,10 @@ fn tools_are_declared_and_called_with_the_built_packages_and_no_default_features
         patch += &format!("{name} = {{ path = {folder:?} }}\n");
     }
     let manifest = fs::read_to_string(unpacked.join(format!("tool-runtime-{version}/Cargo.toml")));
-    let pinned = format!("[dependencies.tool-runtime-macros]\nversion = \"={version}\"");
-    assert!(manifest.unwrap().contains(&pinned));
+    let manifest = manifest.unwrap();
+    for name in ["tool-runtime-macros", "tool-schema"] {
+        assert!(manifest.contains(&format!("[dependencies.{name}]\nversion = \"={version}\"")));
+    }
     let source = format!("version = {version:?}, default-features = false");
     assert_program_works("from-packages", &source, &patch);
 }

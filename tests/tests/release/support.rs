@@ -33,7 +33,7 @@ pub(crate) fn stdout(command: &mut Command) -> String {
 pub(crate) struct Release {
     pub(crate) target: PathBuf,
     pub(crate) version: String,
-    /// The libraries that can be published, but for the macros.
+    /// The libraries that can be published, but for the macros and the internal `tool-schema`.
     pub(crate) libraries: Vec<String>,
 }
 
@@ -44,6 +44,7 @@ pub(crate) fn release() -> Release {
     let packages = metadata["packages"].as_array().unwrap().iter();
     let libraries: Vec<_> = packages
         .filter(|package| package["publish"].is_null() && package["targets"][0]["kind"][0] == "lib")
+        .filter(|package| package["name"] != "tool-schema")
         .collect();
     Release {
         target: text(&metadata["target_directory"]).into(),

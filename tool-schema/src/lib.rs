@@ -1,0 +1,9 @@
+//! The JSON Schema engine of `tool-runtime`, and the helpers that its extensions share.
+//!
+//! This crate is internal. Any release may change it, so the crates that use it pin its exact
+//! version. Depend on `tool-runtime` instead.
+
+pub mod meta;
+pub mod names;
+pub mod raw;
+pub mod text;

@@ -1,4 +1,4 @@
-//! Replacements for names that a model API refuses.
+//! Names that are derived: replacements for those that a model API refuses, and names of links.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -30,4 +30,9 @@ pub fn replacements<'a>(
         changed.insert(name.to_owned(), spelt);
     }
     changed
+}
+
+/// The `name` that MCP requires of a resource link: the last segment of its URI.
+pub fn link_name(uri: &str) -> &str {
+    uri.rsplit('/').find(|part| !part.is_empty()).unwrap_or(uri)
 }

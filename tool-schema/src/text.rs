@@ -123,10 +123,13 @@ pub fn append_once(text: &mut String, sentence: &str) {
         return;
     }
     text.truncate(text.trim_end().len());
-    if text.ends_with(char::is_alphanumeric) && !text.contains('\n') {
-        text.push('.');
-    }
-    append(text, sentence);
+    text.push_str(match text.chars().last() {
+        None => "",
+        Some(_) if text.contains('\n') => "\n",
+        Some(last) if last.is_alphanumeric() => ". ",
+        Some(_) => " ",
+    });
+    text.push_str(sentence);
 }
 
 /// Up to three of `names` that are close to `sent`, the closest first, to be suggested.

@@ -2,9 +2,11 @@ use std::fmt;
 
 use serde_json::Value;
 use tool_runtime::{Call, Declaration, ErrorKind, Outcome, Registry, ToolError};
+use tool_schema::raw::list;
 
+use crate::policy::Policy;
 use crate::search::{self, Search};
-use crate::{Policy, State, Stop};
+use crate::state::{State, Stop};
 
 /// One conversation's use of a registry.
 pub struct Conversation<C = ()> {
@@ -23,16 +25,15 @@ impl<C: Sync + 'static> Conversation<C> {
     /// Goes on from a saved [`state`](Self::state). A tool that has left the view is no longer declared.
     pub fn restore(policy: &Policy, registry: &Registry<C>, state: State) -> Self {
         let search = policy.search.as_deref();
-        let is_deferred = |name: &str| search.is_some_and(|search| search.covers(name));
         let shown = registry
             .declarations()
             .iter()
-            .filter(|declaration| !is_deferred(declaration.name()));
+            .filter(|declaration| !policy.is_deferred(declaration.name()));
         let mut declarations: Vec<_> = shown.cloned().collect();
         if declarations.len() < registry.declarations().len() {
             declarations.extend(search.map(Search::declaration).cloned());
         }
-        let found = state.found.iter().filter(|name| is_deferred(name));
+        let found = state.found.iter().filter(|name| policy.is_deferred(name));
         declarations.extend(found.filter_map(|name| registry.declaration(name)).cloned());
         Self {
             policy: policy.clone(),
@@ -72,11 +73,11 @@ impl<C: Sync + 'static> Conversation<C> {
         context: &'a C,
         calls: impl IntoIterator<Item = Call>,
     ) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
-        // Collected first, so that the future is `Send` whatever the iterator.
-        self.answer(context, calls.into_iter().collect())
+        // The calls are collected first, so that the future is `Send` whatever the iterator.
+        self.run_calls(context, calls.into_iter().collect())
     }
 
-    async fn answer(&mut self, context: &C, calls: Vec<Call>) -> Vec<Outcome> {
+    async fn run_calls(&mut self, context: &C, calls: Vec<Call>) -> Vec<Outcome> {
         let mut answered = Vec::with_capacity(calls.len());
         let mut for_registry = Vec::new();
         for call in &calls {
@@ -89,7 +90,7 @@ impl<C: Sync + 'static> Conversation<C> {
             for_registry.extend(answer.is_none().then(|| call.clone()));
             answered.push(answer);
         }
-        // In one batch, so that the registry's order of reads and writes holds.
+        // The calls go in one batch, so that the registry's order of reads and writes holds.
         let mut ran = self
             .registry
             .call_all(context, for_registry)
@@ -102,30 +103,26 @@ impl<C: Sync + 'static> Conversation<C> {
         for (call, outcome) in calls.iter().zip(&mut outcomes) {
             // Some APIs refuse a history with a call to an undeclared tool.
             self.declare(call.tool());
-            self.follow_pointers(outcome);
+            self.declare_suggested(outcome);
             self.count_failure(call, outcome);
         }
         outcomes
     }
 
     async fn search(&mut self, call: &Call) -> Option<Outcome> {
-        let search = self
-            .policy
-            .search
-            .clone()
-            .filter(|_| call.tool() == search::NAME)?;
-        let (outcome, found) = search.answer(call.clone(), &self.registry).await;
-        found.iter().for_each(|name| self.declare(name));
+        let search = self.policy.search.as_ref();
+        let search = search.filter(|_| call.tool() == search::NAME)?;
+        let outcome = search.call(call.clone(), &self.registry).await;
+        // Ten hits are far below the output cap, so the result has every name that was found.
+        for hit in list(outcome.json()) {
+            self.declare(hit["name"].as_str().unwrap_or_default());
+        }
         Some(outcome)
     }
 
     fn declare(&mut self, name: &str) {
-        let is_deferred = self
-            .policy
-            .search
-            .as_ref()
-            .is_some_and(|search| search.covers(name));
-        if let Some(declaration) = self.registry.declaration(name).filter(|_| is_deferred)
+        if let Some(declaration) = self.registry.declaration(name)
+            && self.policy.is_deferred(name)
             && !self.state.found.iter().any(|found| found == name)
         {
             self.state.found.push(name.to_owned());
@@ -133,25 +130,23 @@ impl<C: Sync + 'static> Conversation<C> {
         }
     }
 
-    /// Declares the tools that an error points to, and points a lost model to the search.
-    fn follow_pointers(&mut self, outcome: &mut Outcome) {
+    /// Declares the tools that an error suggests. For an unknown tool, also hints at the search.
+    fn declare_suggested(&mut self, outcome: &mut Outcome) {
         let Some(error) = outcome.error().cloned() else {
             return;
         };
-        error
-            .use_instead()
-            .into_iter()
-            .for_each(|name| self.declare(name));
+        if let Some(name) = error.use_instead() {
+            self.declare(name);
+        }
         if error.kind() == ErrorKind::UnknownTool
             && self
                 .declarations
                 .iter()
                 .any(|tool| tool.name() == search::NAME)
         {
-            error
-                .did_you_mean()
-                .iter()
-                .for_each(|name| self.declare(name));
+            for name in error.did_you_mean() {
+                self.declare(name);
+            }
             let hint = format!(
                 "Call one of your tools by its exact name, or find more with {}.",
                 search::NAME
@@ -199,7 +194,7 @@ impl<C: Sync + 'static> Conversation<C> {
     }
 }
 
-/// What makes two failures the same. Being forbidden with other arguments is no new attempt.
+/// A hash that equal failures share. Forbidden calls count as equal whatever their arguments.
 fn fingerprint(call: &Call, error: &ToolError) -> String {
     let mut arguments = if error.kind() == ErrorKind::Forbidden {
         String::new()

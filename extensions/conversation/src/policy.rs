@@ -36,7 +36,7 @@ impl Policy {
         self
     }
 
-    /// How often one call may fail in a way that a retry cannot mend, before the conversation stops.
+    /// How often one call may fail in a way that a retry cannot fix, before the conversation stops.
     #[must_use]
     pub fn max_repeats(mut self, failures: u32) -> Self {
         self.max_repeats = failures;
@@ -71,6 +71,11 @@ impl Policy {
         self.search = Some(Arc::new(search));
         Ok(self)
     }
+
+    pub(crate) fn is_deferred(&self, name: &str) -> bool {
+        let search = self.search.as_ref();
+        search.is_some_and(|search| search.contains(name))
+    }
 }
 
 impl fmt::Debug for Policy {
@@ -83,13 +88,6 @@ impl fmt::Debug for Policy {
 }
 
 /// Why a [`Policy`] cannot be made.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
 pub struct PolicyError(String);
-
-impl fmt::Display for PolicyError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for PolicyError {}

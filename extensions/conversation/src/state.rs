@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub struct State {
     version: Version,
     pub(crate) calls: u32,
-    /// How often each failure has come, by its hash.
+    /// How often each failure has occurred, by its hash.
     pub(crate) failures: BTreeMap<String, u32>,
     pub(crate) stop: Option<Stop>,
     /// The deferred tools that are now declared, in the order found.

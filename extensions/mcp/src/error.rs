@@ -5,20 +5,20 @@ use std::net::SocketAddr;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The port is taken, or not ours to take.
+    /// The port is taken, or this process may not bind it.
     #[error("cannot listen on {address}")]
     #[non_exhaustive]
     Bind {
-        /// What was asked for.
+        /// The address that was asked for.
         address: SocketAddr,
-        /// The system's answer.
+        /// The operating system's error.
         source: io::Error,
     },
     /// The standard streams or the listener failed.
     #[error("the MCP transport failed")]
     #[non_exhaustive]
     Io {
-        /// The system's answer.
+        /// The operating system's error.
         source: io::Error,
     },
     /// The session on stdio did not open, or broke down.

@@ -26,4 +26,4 @@ mod transport;
 pub use error::Error;
 pub use request::Request;
 pub use server::Server;
-pub use transport::Listening;
+pub use transport::http::Listening;

@@ -4,22 +4,25 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use tool_runtime::{Registry, ToolError};
 
-use crate::protocol::Handler;
-use crate::transport::{self, Allowed};
-use crate::{Error, Listening, Request};
+use crate::error::Error;
+use crate::protocol::handler::Handler;
+use crate::request::Request;
+use crate::transport::allowlist::Allowlist;
+use crate::transport::http::{Listening, router};
+use crate::transport::stdio;
 
 /// An MCP server for one registry.
 #[must_use = "a server does nothing until it is served"]
 pub struct Server<C = ()> {
     handler: Handler<C>,
-    allowed: Allowed,
+    allowed: Allowlist,
 }
 
 impl<C: Send + Sync + 'static> Server<C> {
     /// Serves every client all of `registry`, with one context.
     pub fn new(registry: Registry<C>, context: C) -> Self {
         let context = Arc::new(context);
-        Self::with(Handler::new(move |_| {
+        Self::with_handler(Handler::new(move |_| {
             std::future::ready(Ok((registry.clone(), context.clone()))).boxed()
         }))
     }
@@ -45,15 +48,15 @@ impl<C: Send + Sync + 'static> Server<C> {
         F: Fn(Registry<C>, Request) -> R + Send + Sync + 'static,
         R: Future<Output = Result<(Registry<C>, C), ToolError>> + Send + 'static,
     {
-        Self::with(Handler::new(move |request| {
+        Self::with_handler(Handler::new(move |request| {
             admit(registry.clone(), request)
                 .map(|admitted| admitted.map(|(view, context)| (view, Arc::new(context))))
                 .boxed()
         }))
     }
 
-    fn with(handler: Handler<C>) -> Self {
-        let allowed = Allowed::loopback();
+    fn with_handler(handler: Handler<C>) -> Self {
+        let allowed = Allowlist::loopback();
         Self { handler, allowed }
     }
 
@@ -75,7 +78,7 @@ impl<C: Send + Sync + 'static> Server<C> {
         self
     }
 
-    /// Takes a call as approved when its client cannot put our question to the person.
+    /// Takes a call as approved when its client cannot ask the user for approval.
     ///
     /// Use it only if every such client asks before it calls a tool that writes: the server cannot
     /// tell. A client that can ask is still made to. A read-only tool that needs approval is still
@@ -87,14 +90,14 @@ impl<C: Send + Sync + 'static> Server<C> {
 
     /// Also answers requests for this `Host`: `tools.example.com` on any port, or `tools.example.com:8443`.
     pub fn allow_host(mut self, host: impl Into<String>) -> Self {
-        self.allowed.host(host.into());
+        self.allowed.add_host(host.into());
         self
     }
 
     /// Also answers pages of this `Origin`: exactly `https://app.example.com`, or
     /// `https://app.example.com:*` on any port. It adds no CORS headers.
     pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
-        self.allowed.origin(&origin.into());
+        self.allowed.add_origin(&origin.into());
         self
     }
 
@@ -106,21 +109,21 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// # Errors
     /// If the streams fail, or the session does not open or breaks down.
     pub async fn serve_stdio(self) -> Result<(), Error> {
-        transport::serve_stdio(self.handler).await
+        stdio::serve_stdio(self.handler).await
     }
 
     /// Listens on `127.0.0.1`. Port 0 picks a free one. For another address, serve
     /// [`into_router`](Self::into_router) yourself.
     ///
     /// # Errors
-    /// If the port cannot be had.
+    /// If the port cannot be bound.
     pub async fn bind(self, port: u16) -> Result<Listening, Error> {
         Listening::bind(port, self.into_router()).await
     }
 
     /// An axum 0.8 router that serves streamable HTTP at `/mcp`, to `merge` or `nest` in your own.
     pub fn into_router(self) -> axum::Router {
-        transport::router(self.handler, self.allowed)
+        router(self.handler, self.allowed)
     }
 }
 

@@ -1,15 +1,19 @@
-//! From declarations to the tools of one request.
+//! Builds a [`Wire`]: names, lowers and declares each tool.
 
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 use tool_runtime::Declaration;
+use tool_schema::text::append_once;
 
-use crate::api::Sent;
-use crate::lower::{self, Budget, Lowering};
+use crate::api::ToolSpec;
+use crate::arguments;
+use crate::error::WireError;
+use crate::format::Format;
+use crate::loss::LossKind;
+use crate::lower::{Budget, Lowering, walk};
 use crate::names::Names;
-use crate::wire::Known;
-use crate::{Format, LossKind, Wire, WireError, arguments};
+use crate::wire::Wire;
 
 /// A [`Wire`] with options. [`Wire::builder`] makes one.
 #[derive(Debug, Clone)]
@@ -21,16 +25,28 @@ pub struct WireBuilder<'a> {
     deferred: Option<Vec<bool>>,
 }
 
-impl<'a> WireBuilder<'a> {
-    pub(crate) fn new(format: Format, declarations: &'a [Declaration]) -> Self {
-        Self {
+impl Wire {
+    /// Lowers `declarations` to what `format` takes.
+    ///
+    /// # Errors
+    /// If there are more tools than the API takes, two share a name, or a schema is not that of an
+    /// object or refers to something outside itself.
+    pub fn new(format: Format, declarations: &[Declaration]) -> Result<Self, WireError> {
+        Self::builder(format, declarations).build()
+    }
+
+    /// As [`new`](Self::new), with deferred loading or a choice of strict tools.
+    pub fn builder(format: Format, declarations: &[Declaration]) -> WireBuilder<'_> {
+        WireBuilder {
             format,
             declarations,
             strict: vec![true; declarations.len()],
             deferred: None,
         }
     }
+}
 
+impl<'a> WireBuilder<'a> {
     /// Hides the chosen tools until the model finds them with the API's own search tool, which is
     /// added. Only the Anthropic and the OpenAI Responses formats can.
     pub fn defer(mut self, choose: impl FnMut(&Declaration) -> bool) -> Self {
@@ -51,7 +67,7 @@ impl<'a> WireBuilder<'a> {
     /// As [`Wire::new`], and if tools are deferred on a format that has no deferred loading.
     pub fn build(self) -> Result<Wire, WireError> {
         let (format, api) = (self.format, self.format.api());
-        let (count, limit) = (self.declarations.len(), api.most_tools());
+        let (count, limit) = (self.declarations.len(), api.max_tools());
         if count > limit {
             return Err(WireError::TooManyTools {
                 format,
@@ -68,32 +84,33 @@ impl<'a> WireBuilder<'a> {
         }
         let declared = self.declarations.iter().map(Declaration::name);
         let names = api
-            .alphabet()
-            .map(|alphabet| Names::new(declared, alphabet))
+            .charset()
+            .map(|charset| Names::new(declared, charset))
             .unwrap_or_default();
 
-        let (mut tools, mut losses, mut known) = (Vec::new(), Vec::new(), BTreeMap::new());
+        let (mut tools, mut losses, mut mappings) = (Vec::new(), Vec::new(), BTreeMap::new());
         let mut budget = Budget::default();
         for (index, declaration) in self.declarations.iter().enumerate() {
             let refuse = |reason: &str| WireError::Declaration {
                 tool: declaration.name().to_owned(),
                 reason: reason.to_owned(),
             };
-            let name = names.sent(declaration.name());
+            let name = names.wire_name(declaration.name());
             if name.is_empty() {
                 return Err(refuse("its name is empty"));
             }
-            if known.contains_key(name) || search.as_ref().is_some_and(|tool| tool["name"] == name)
+            if mappings.contains_key(name)
+                || search.as_ref().is_some_and(|tool| tool["name"] == name)
             {
                 return Err(refuse("another tool has the same name"));
             }
             let (mut lowered, strict) =
                 self.lower(index, &mut budget).map_err(|why| refuse(&why))?;
             if name != declaration.name() {
-                lowered.lose("", LossKind::Renamed, format!("sent as {name}"));
+                lowered.add_loss("", LossKind::Renamed, format!("sent as {name}"));
             }
             let (description, examples) = self.describe(declaration, &mut lowered, &names);
-            let sent = Sent {
+            let sent = ToolSpec {
                 declaration,
                 name,
                 description,
@@ -101,50 +118,44 @@ impl<'a> WireBuilder<'a> {
                 strict,
             };
             let mut tool = api.declare(sent, &mut lowered);
-            if self
-                .deferred
-                .as_ref()
-                .is_some_and(|deferred| deferred[index])
+            if let Some(deferred) = &self.deferred
+                && deferred[index]
             {
                 tool["defer_loading"] = true.into();
             }
             tools.push(tool);
             losses.append(&mut lowered.losses);
-            let tool = Known {
-                name: lowered.tool,
-                plan: lowered.plan,
-                properties: lowered.properties,
-            };
-            known.insert(name.to_owned(), tool);
+            mappings.insert(name.to_owned(), lowered.mapping);
         }
-        let tools = api.list(search.into_iter().chain(tools).collect());
+        let tools = api.wrap_tools(search.into_iter().chain(tools).collect());
         Ok(Wire {
             format,
             tools,
             losses,
             names,
-            known,
+            mappings,
         })
     }
 
     /// The strict form if the tool and the budget allow it, or else the plain one.
     fn lower(&self, index: usize, budget: &mut Budget) -> Result<(Lowering, bool), String> {
         let declaration = &self.declarations[index];
-        let mut unfit = None;
-        if let Some(steps) = self.format.strict_steps().filter(|_| self.strict[index]) {
+        let (strict_steps, plain_steps) = self.format.steps();
+        let mut unsupported = None;
+        if let Some(steps) = strict_steps.filter(|_| self.strict[index]) {
             match Lowering::run(declaration, steps, *budget) {
                 Ok(lowered) => {
                     *budget = lowered.budget;
                     return Ok((lowered, true));
                 }
-                Err(why) => unfit = Some(why),
+                Err(why) => unsupported = Some(why),
             }
         }
         let mut lowered =
-            Lowering::run(declaration, self.format.steps(), *budget).map_err(|why| why.reason)?;
-        if let Some(why) = unfit {
-            let detail = format!("{}: {}", self.format.api().fallback(), why.reason);
-            lowered.lose(&why.path, LossKind::NotStrict, detail);
+            Lowering::run(declaration, plain_steps, *budget).map_err(|why| why.reason)?;
+        if let Some(why) = unsupported {
+            let detail = format!("{}: {}", self.format.api().fallback_note(), why.reason);
+            lowered.add_loss(&why.path, LossKind::NotStrict, detail);
         }
         Ok((lowered, false))
     }
@@ -164,26 +175,28 @@ impl<'a> WireBuilder<'a> {
         let root = lowered
             .schema
             .as_object_mut()
-            .and_then(|root| lower::take(root, "description"));
+            .and_then(|root| walk::take(root, "description"));
         if let Some(Value::String(text)) = root {
-            lower::append(&mut description, &text);
+            append_once(&mut description, &text);
         }
-        let properties = &lowered.properties;
-        let respell = |text: &str| properties.respell_properties(&names.respell_tools(text));
-        let mut description = respell(&description);
-        lower::visit(&mut lowered.schema, &mut |node, _| {
+        let properties = &lowered.mapping.properties;
+        let rewrite = |text: &str| properties.rewrite_properties(&names.rewrite_tools(text));
+        let mut description = rewrite(&description);
+        walk::visit(&mut lowered.schema, &mut |node, _| {
             if let Some(Value::String(text)) = node.get_mut("description") {
-                *text = respell(text);
+                *text = rewrite(text);
             }
         });
         if description.trim().is_empty() {
             let title = declaration.title().filter(|title| !title.trim().is_empty());
-            description = title.unwrap_or(names.sent(declaration.name())).to_owned();
+            description = title
+                .unwrap_or(names.wire_name(declaration.name()))
+                .to_owned();
             let detail = format!("it has no description, so {description:?} is sent as one");
-            lowered.lose("", LossKind::StandIn, detail);
+            lowered.add_loss("", LossKind::StandIn, detail);
         }
         let examples = declaration.examples().iter();
-        let examples = examples.filter(|example| arguments::fits(&lowered.schema, example));
+        let examples = examples.filter(|example| arguments::matches(&lowered.schema, example));
         (description, examples.cloned().collect())
     }
 }

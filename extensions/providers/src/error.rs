@@ -1,11 +1,13 @@
-use crate::Format;
+use std::str::FromStr;
+
+use crate::format::Format;
 
 /// Why tools could not be declared, or a response could not be used.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WireError {
     /// The text names no [`Format`].
-    #[error("{name:?} is not a format; use one of {all}", all = Format::names())]
+    #[error("{name:?} is not a format; use one of {all}", all = format_names())]
     #[non_exhaustive]
     UnknownFormat {
         /// The text.
@@ -79,7 +81,7 @@ pub enum WireError {
 }
 
 impl WireError {
-    /// Cuts the words short, as a server may send any amount.
+    /// Truncates the code and the message, since a server may send any amount.
     pub(crate) fn vendor(code: Option<&str>, number: Option<i64>, message: &str) -> Self {
         Self::Vendor {
             code: code.map(|code| format!("{code:.100}")),
@@ -93,6 +95,23 @@ impl WireError {
             reason: reason.into(),
         }
     }
+}
+
+// This is here so that `format` need not import the error that imports it.
+impl FromStr for Format {
+    type Err = WireError;
+
+    fn from_str(name: &str) -> Result<Self, WireError> {
+        let found = Self::ALL.iter().find(|format| format.name() == name);
+        found.copied().ok_or_else(|| WireError::UnknownFormat {
+            name: name.to_owned(),
+        })
+    }
+}
+
+fn format_names() -> String {
+    let names: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
+    names.join(", ")
 }
 
 fn in_brackets(code: Option<&str>, number: Option<i64>) -> String {

@@ -13,7 +13,7 @@ pub struct Loss {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LossKind {
-    /// It is told in words.
+    /// It is stated in a description.
     Described,
     /// The schema that is sent takes more values than the declared one.
     Loosened,

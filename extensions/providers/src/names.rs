@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-const LONGEST: usize = 64;
+use tool_schema::names::replacements;
 
 /// What a name may hold beside ASCII letters, digits and `_`.
 #[derive(Clone, Copy)]
-pub(crate) struct Alphabet {
+pub(crate) struct Charset {
     pub(crate) punctuation: &'static str,
     pub(crate) digit_first: bool,
 }
@@ -15,58 +15,50 @@ pub(crate) struct Alphabet {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Names(BTreeMap<String, String>);
 
-impl Alphabet {
-    fn spell(self, name: &str) -> String {
+impl Charset {
+    fn sanitize(self, name: &str) -> String {
         let allowed = |c: char| c.is_ascii_alphanumeric() || self.punctuation.contains(c);
-        let mut spelt: String = name
+        let mut sanitized: String = name
             .chars()
             .map(|c| if allowed(c) { c } else { '_' })
             .collect();
-        if !spelt.starts_with(|c: char| self.digit_first || c == '_' || c.is_ascii_alphabetic()) {
-            spelt.insert(0, '_');
+        if !sanitized.starts_with(|c: char| self.digit_first || c == '_' || c.is_ascii_alphabetic())
+        {
+            sanitized.insert(0, '_');
         }
-        spelt
+        sanitized
     }
 }
 
 impl Names {
-    /// A name that is already good keeps itself, so a new name never hides a declared one.
-    pub(crate) fn new<'a>(names: impl Iterator<Item = &'a str>, alphabet: Alphabet) -> Self {
-        let (mut taken, refused): (BTreeSet<String>, BTreeSet<String>) = names
-            .map(str::to_owned)
-            .partition(|name| name.len() <= LONGEST && alphabet.spell(name) == *name);
-        let mut changed = BTreeMap::new();
-        for name in refused {
-            let plain = alphabet.spell(&name);
-            let (mut spelt, mut mark) = (plain.clone(), fingerprint(&name));
-            while spelt.len() > LONGEST || !taken.insert(spelt.clone()) {
-                spelt = format!("{plain:.keep$}_{mark:08x}", keep = LONGEST - 9);
-                mark = mark.wrapping_add(1);
-            }
-            changed.insert(name, spelt);
-        }
-        Self(changed)
+    pub(crate) fn new<'a>(names: impl Iterator<Item = &'a str>, charset: Charset) -> Self {
+        // The names are sorted so that the order of the tools does not decide who gets a suffix.
+        Self(replacements(
+            BTreeSet::from_iter(names),
+            |name| charset.sanitize(name),
+            |name, attempt| format!("_{:08x}", fnv1a(name).wrapping_add(attempt)),
+        ))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub(crate) fn sent<'a>(&'a self, name: &'a str) -> &'a str {
+    pub(crate) fn wire_name<'a>(&'a self, name: &'a str) -> &'a str {
         self.0.get(name).map_or(name, String::as_str)
     }
 
     /// Rewrites each whole tool name in prose. `a.b` is not whole in `a.b.c`.
-    pub(crate) fn respell_tools(&self, text: &str) -> String {
-        self.respell(text, true)
+    pub(crate) fn rewrite_tools(&self, text: &str) -> String {
+        self.rewrite(text, true)
     }
 
     /// Rewrites each property name in prose, where a dot separates the names of a path.
-    pub(crate) fn respell_properties(&self, text: &str) -> String {
-        self.respell(text, false)
+    pub(crate) fn rewrite_properties(&self, text: &str) -> String {
+        self.rewrite(text, false)
     }
 
-    fn respell(&self, text: &str, dots_join: bool) -> String {
+    fn rewrite(&self, text: &str, dots_join: bool) -> String {
         let word = |c: char| c.is_alphanumeric() || c == '_';
         let continues = |side: &mut dyn Iterator<Item = char>| match side.next() {
             Some('.') if !dots_join => false,
@@ -79,24 +71,24 @@ impl Names {
             if !name.contains(word) || !text.contains(name) {
                 continue;
             }
-            let (mut respelt, mut done) = (String::new(), 0);
+            let (mut rewritten, mut done) = (String::new(), 0);
             for (start, _) in text.match_indices(name) {
                 let end = start + name.len();
                 if !continues(&mut text[..start].chars().rev())
                     && !continues(&mut text[end..].chars())
                 {
-                    respelt.extend([&text[done..start], sent]);
+                    rewritten.extend([&text[done..start], sent]);
                     done = end;
                 }
             }
-            text = respelt + &text[done..];
+            text = rewritten + &text[done..];
         }
         text
     }
 }
 
-/// FNV-1a. The standard hasher may change between releases, and names must not.
-fn fingerprint(name: &str) -> u32 {
+/// The standard hasher will not do: it may change between releases, and names must not.
+fn fnv1a(name: &str) -> u32 {
     name.bytes().fold(0x811c_9dc5, |hash, byte| {
         (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
     })

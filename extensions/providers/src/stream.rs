@@ -1,20 +1,20 @@
 use serde_json::Value;
 
-use crate::api::{self, Gather};
-use crate::{Format, WireError};
+use crate::api::{StreamAccumulator, read};
+use crate::error::WireError;
 
-/// Gathers the chunks of one streamed response. [`Wire::stream`](crate::Wire::stream) makes one.
+/// Accumulates the chunks of one streamed response. [`Wire::stream`](crate::Wire::stream) makes one.
 #[derive(Debug)]
 pub struct Stream {
-    gather: Box<dyn Gather>,
-    /// After a lost chunk, what was gathered could be a call with a piece missing.
+    accumulator: Box<dyn StreamAccumulator>,
+    /// The first failure is kept, since after a lost chunk a call could have a piece missing.
     failure: Option<WireError>,
 }
 
 impl Stream {
-    pub(crate) fn new(format: Format) -> Self {
+    pub(crate) fn new(accumulator: Box<dyn StreamAccumulator>) -> Self {
         Self {
-            gather: format.api().gather(),
+            accumulator,
             failure: None,
         }
     }
@@ -27,9 +27,9 @@ impl Stream {
         if let Some(failure) = &self.failure {
             return Err(failure.clone());
         }
-        api::refuse_error_body(chunk)
-            .and_then(|()| api::object(chunk, "a chunk"))
-            .and_then(|_| self.gather.push(chunk))
+        read::check_error_body(chunk)
+            .and_then(|()| read::object(chunk, "a chunk"))
+            .and_then(|_| self.accumulator.push(chunk))
             .inspect_err(|failure| self.failure = Some(failure.clone()))
     }
 
@@ -44,6 +44,6 @@ impl Stream {
         let early = || WireError::CutOff {
             reason: "the stream ended before its last event".to_owned(),
         };
-        self.gather.finish().ok_or_else(early)
+        self.accumulator.finish().ok_or_else(early)
     }
 }

@@ -1,11 +1,17 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
-use tool_runtime::{Call, Declaration, ErrorKind, Outcome};
+use tool_runtime::{Call, ErrorKind, Outcome};
 
-use crate::api::{self, Answer, Turn};
+use crate::api::read::check_error_body;
+use crate::api::{ToolReply, Turn};
+use crate::arguments::restore;
+use crate::error::WireError;
+use crate::format::Format;
+use crate::loss::{Loss, LossKind};
+use crate::lower::ToolMapping;
 use crate::names::Names;
-use crate::{Format, Loss, LossKind, Stream, WireBuilder, WireError, arguments};
+use crate::stream::Stream;
 
 /// One set of tools in one API's format. Build it once, and use it for every request with those tools.
 #[derive(Debug, Clone)]
@@ -14,35 +20,12 @@ pub struct Wire {
     pub(crate) tools: Value,
     pub(crate) losses: Vec<Loss>,
     pub(crate) names: Names,
-    /// By the name that the model knows.
-    pub(crate) known: BTreeMap<String, Known>,
-}
-
-/// What it takes to read one tool's calls.
-#[derive(Debug, Clone)]
-pub(crate) struct Known {
-    pub(crate) name: String,
-    /// The lowered schema with its marks, if anything has to be undone.
-    pub(crate) plan: Option<Value>,
-    pub(crate) properties: Names,
+    /// The key is the name that the model knows.
+    pub(crate) mappings: BTreeMap<String, ToolMapping>,
 }
 
 impl Wire {
-    /// Lowers `declarations` to what `format` takes.
-    ///
-    /// # Errors
-    /// If there are more tools than the API takes, two share a name, or a schema is not that of an
-    /// object or refers to something outside itself.
-    pub fn new(format: Format, declarations: &[Declaration]) -> Result<Self, WireError> {
-        Self::builder(format, declarations).build()
-    }
-
-    /// As [`new`](Self::new), with deferred loading or a choice of strict tools.
-    pub fn builder(format: Format, declarations: &[Declaration]) -> WireBuilder<'_> {
-        WireBuilder::new(format, declarations)
-    }
-
-    /// The format that it speaks.
+    /// The format that it was built for.
     pub fn format(&self) -> Format {
         self.format
     }
@@ -57,22 +40,22 @@ impl Wire {
         &self.losses
     }
 
-    /// The response's calls, in order, with every lowering undone. Empty if the model only spoke.
+    /// The response's calls, in order, with every lowering undone. Empty if it has only text.
     ///
     /// # Errors
     /// If the response is an error body or malformed, or was cut off and is not just text.
     pub fn calls(&self, response: &Value) -> Result<Vec<Call>, WireError> {
-        let calls = self.whole(response)?.calls.into_iter().map(|sent| {
-            let known = self.find(sent.name);
-            let name = known.map_or(sent.name, |tool| &tool.name);
-            let text = match sent.arguments {
+        let calls = self.read_complete(response)?.calls.into_iter().map(|raw| {
+            let mapping = self.mapping(raw.name);
+            let name = mapping.map_or(raw.name, |tool| &tool.name);
+            let text = match raw.arguments {
                 Value::String(text) if !text.trim().is_empty() => text.clone(),
                 Value::String(_) | Value::Null => "{}".to_owned(),
                 value => value.to_string(),
             };
-            let raised = known.and_then(|tool| arguments::raise(tool.plan.as_ref()?, &text));
-            let call = Call::new(name, raised.unwrap_or(text));
-            match sent.id_text() {
+            let restored = mapping.and_then(|tool| restore(tool.marked.as_ref()?, &text));
+            let call = Call::new(name, restored.unwrap_or(text));
+            match raw.id_text() {
                 Some(id) => call.with_id(id),
                 None => call,
             }
@@ -88,9 +71,9 @@ impl Wire {
         Ok(self.read(response)?.text)
     }
 
-    /// Starts to gather a streamed response.
+    /// Starts to accumulate a streamed response.
     pub fn stream(&self) -> Stream {
-        Stream::new(self.format)
+        Stream::new(self.format.api().accumulator())
     }
 
     /// The messages to add to the conversation: the model's turn, then the results.
@@ -102,12 +85,12 @@ impl Wire {
             calls,
             mut messages,
             ..
-        } = self.whole(response)?;
+        } = self.read_complete(response)?;
         if calls.len() != outcomes.len() {
             let counts = format!("{} wanted, {} given", calls.len(), outcomes.len());
             return Err(WireError::Outcomes { reason: counts });
         }
-        let mut answers = Vec::new();
+        let mut replies = Vec::new();
         for (call, outcome) in calls.into_iter().zip(outcomes) {
             if let (Some(wanted), Some(given)) = (call.id_text(), outcome.call_id())
                 && wanted != given
@@ -116,21 +99,21 @@ impl Wire {
                     reason: format!("{given:?} stands in the place of {wanted:?}"),
                 });
             }
-            let text = self.word(call.name, outcome);
-            answers.push(Answer {
+            let text = self.result_text(call.name, outcome);
+            replies.push(ToolReply {
                 call,
                 outcome,
                 text,
             });
         }
-        if !answers.is_empty() {
-            messages.extend(self.format.api().answer(&answers));
+        if !replies.is_empty() {
+            messages.extend(self.format.api().result_messages(&replies));
         }
         Ok(messages)
     }
 
-    /// The outcome's text. An error uses the names that the model knows; a result is data, and stays.
-    fn word(&self, tool: &str, outcome: &Outcome) -> String {
+    /// The outcome's text. An error is rewritten to the names that the model knows, but a result is data.
+    fn result_text(&self, tool: &str, outcome: &Outcome) -> String {
         let Some(error) = outcome.error() else {
             // Several APIs refuse a blank block.
             let blank = outcome.text().trim().is_empty();
@@ -141,23 +124,23 @@ impl Wire {
             }
             .to_owned();
         };
-        let mut text = self.names.respell_tools(outcome.text());
+        let mut text = self.names.rewrite_tools(outcome.text());
         // An error may point to a tool that a conversation will declare only from the next turn on.
-        if let Some(alphabet) = self.format.api().alphabet() {
+        if let Some(charset) = self.format.api().charset() {
             let suggested = error
                 .did_you_mean()
                 .iter()
                 .filter(|_| error.kind() == ErrorKind::UnknownTool);
             text = Names::new(
                 suggested.map(String::as_str).chain(error.use_instead()),
-                alphabet,
+                charset,
             )
-            .respell_tools(&text);
+            .rewrite_tools(&text);
         }
-        let Some(tool) = self.find(tool).filter(|_| !error.problems().is_empty()) else {
+        let Some(tool) = self.mapping(tool).filter(|_| !error.problems().is_empty()) else {
             return text;
         };
-        // The runtime speaks of the map that it declared, which the model never saw.
+        // The runtime's error describes a map, but the model was shown a list of pairs.
         if self
             .losses
             .iter()
@@ -165,20 +148,21 @@ impl Wire {
         {
             text.push_str(" Where the schema has a list of {\"key\": .., \"value\": ..} pairs, send such a list, even for one pair.");
         }
-        tool.properties.respell_properties(&text)
+        tool.properties.rewrite_properties(&text)
     }
 
-    /// A model may also have learnt the registered name, from a result.
-    fn find(&self, name: &str) -> Option<&Known> {
-        self.known.get(self.names.sent(name))
+    /// Accepts the registered name too, which a model may have learnt from a result.
+    fn mapping(&self, name: &str) -> Option<&ToolMapping> {
+        self.mappings.get(self.names.wire_name(name))
     }
 
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
-        api::refuse_error_body(response)?;
+        check_error_body(response)?;
         self.format.api().read(response)
     }
 
-    fn whole<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
+    /// Refuses a response that was cut off, unless it is only text.
+    fn read_complete<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
         let turn = self.read(response)?;
         match turn.cut_off {
             Some(why) if !turn.calls.is_empty() || turn.text.is_empty() => Err(WireError::CutOff {

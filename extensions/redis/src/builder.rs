@@ -7,7 +7,7 @@ use redis::InfoDict;
 use redis::aio::{ConnectionManager, ConnectionManagerConfig};
 use tool_runtime::store::StoreError;
 
-use crate::RedisStore;
+use crate::store::RedisStore;
 
 /// The settings of a [`RedisStore`]. [`RedisStore::builder`] makes one.
 #[derive(Clone)]
@@ -18,15 +18,26 @@ pub struct RedisStoreBuilder {
     timeout: Duration,
 }
 
-impl RedisStoreBuilder {
-    pub(crate) fn new(url: &str) -> Self {
-        Self {
+impl RedisStore {
+    /// Connects with the default settings. It is short for `builder(url).connect()`.
+    ///
+    /// # Errors
+    /// As [`RedisStoreBuilder::connect`].
+    pub async fn connect(url: &str) -> Result<Self, StoreError> {
+        Self::builder(url).connect().await
+    }
+
+    /// Starts to set up a store at an address such as `redis://:password@host:6379/0`.
+    pub fn builder(url: &str) -> RedisStoreBuilder {
+        RedisStoreBuilder {
             url: url.to_owned(),
             prefix: "tool-runtime:".to_owned(),
             timeout: Duration::from_secs(3),
         }
     }
+}
 
+impl RedisStoreBuilder {
     /// Starts every key with `prefix`, in place of `tool-runtime:`. Give each application its own.
     pub fn prefix(mut self, prefix: impl Into<String>) -> Self {
         self.prefix = prefix.into();
@@ -39,12 +50,12 @@ impl RedisStoreBuilder {
         self
     }
 
-    /// Connects, and checks that the server keeps what it is given.
+    /// Connects, and checks that the server does not evict keys.
     ///
     /// # Errors
     /// If the server cannot be reached, or is set to evict keys: a lost record could repeat a write.
     pub async fn connect(self) -> Result<RedisStore, StoreError> {
-        // No backing off: a call should be refused at once, and the next one tries again.
+        // Retries are off so that a call is refused at once. The next call reconnects.
         let config = ConnectionManagerConfig::new()
             .set_number_of_retries(0)
             .set_connection_timeout(Some(self.timeout))

@@ -14,7 +14,7 @@
 //! ```
 //!
 //! It runs under tokio. For TLS, depend on version 1 of the `redis` crate with one of its TLS
-//! features, and use a `rediss://` address. Redis must keep what it is given:
+//! features, and use a `rediss://` address. Redis must not lose or evict keys:
 //! see the guards page of the manual.
 
 mod builder;

@@ -1,18 +1,16 @@
-//! The store's two commands.
+//! The `Store` implementation: `GET`, and a compare-and-swap script.
 
 use std::fmt;
 use std::time::Duration;
 
 use redis::aio::ConnectionManager;
 use redis::{Cmd, FromRedisValue, RedisError};
-use tool_runtime::store::{Store, StoreError, StoreFuture};
-
-use crate::RedisStoreBuilder;
+use tool_runtime::store::{Store, StoreFuture};
 
 /// Redis refuses an expiry that overflows its clock.
-const LONGEST: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
+const MAX_TTL: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
-/// Each record comes as a flag and its bytes, since an empty record is not the same as none.
+/// Each record is passed as a presence flag and its bytes, since an empty record is not a missing one.
 const COMPARE_AND_SWAP: &str = "
 local expected = ARGV[1] == '1' and ARGV[2]
 if redis.call('GET', KEYS[1]) ~= expected then return 0 end
@@ -27,19 +25,6 @@ pub struct RedisStore {
 }
 
 impl RedisStore {
-    /// Connects with the default settings. It is short for `builder(url).connect()`.
-    ///
-    /// # Errors
-    /// As [`RedisStoreBuilder::connect`].
-    pub async fn connect(url: &str) -> Result<Self, StoreError> {
-        Self::builder(url).connect().await
-    }
-
-    /// Starts to set up a store at an address such as `redis://:password@host:6379/0`.
-    pub fn builder(url: &str) -> RedisStoreBuilder {
-        RedisStoreBuilder::new(url)
-    }
-
     async fn send<T: FromRedisValue>(&self, command: &Cmd) -> Result<T, RedisError> {
         command.query_async(&mut self.connection.clone()).await
     }
@@ -50,7 +35,7 @@ impl RedisStore {
 }
 
 /// The manager learns that its connection is dead only by failing on it, and then makes a new one.
-fn is_stale(error: &RedisError) -> bool {
+fn is_disconnected(error: &RedisError) -> bool {
     (error.is_io_error() || error.is_unrecoverable_error()) && !error.is_timeout()
 }
 
@@ -59,8 +44,8 @@ impl Store for RedisStore {
         Box::pin(async move {
             let command = Cmd::get(self.key(key));
             Ok(match self.send(&command).await {
-                Err(error) if is_stale(&error) => self.send(&command).await?,
-                answer => answer?,
+                Err(error) if is_disconnected(&error) => self.send(&command).await?,
+                result => result?,
             })
         })
     }
@@ -80,15 +65,15 @@ impl Store for RedisStore {
                     .arg(record.is_some())
                     .arg(record.unwrap_or_default());
             }
-            command.arg(ttl.min(LONGEST).as_millis().max(1).to_string());
+            command.arg(ttl.min(MAX_TTL).as_millis().max(1).to_string());
             match self.send(&command).await {
-                // A miss on the second try proves nothing: the first may have landed.
-                Err(error) if is_stale(&error) => self
+                // A mismatch on the retry is an error, since the first attempt may have been applied.
+                Err(error) if is_disconnected(&error) => self
                     .send::<bool>(&command)
                     .await?
                     .then_some(true)
                     .ok_or(error.into()),
-                answer => Ok(answer?),
+                result => Ok(result?),
             }
         })
     }

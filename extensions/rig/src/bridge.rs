@@ -11,11 +11,11 @@ use rig_core::tool::DynamicTool;
 use serde_json::Value;
 use tool_runtime::{Decision, Declaration, Outcome, Pending, Registry};
 
-use crate::hook::InvalidCalls;
+use crate::hook::InvalidCallHook;
 use crate::names::Names;
 use crate::output;
 
-type Answer = dyn Fn(Pending) -> Pin<Box<dyn Future<Output = Decision> + Send>> + Send + Sync;
+type ConfirmFn = dyn Fn(Pending) -> Pin<Box<dyn Future<Output = Decision> + Send>> + Send + Sync;
 
 /// A registry and one caller's context, as a rig agent's tools.
 ///
@@ -25,8 +25,9 @@ pub struct Bridge<C = ()> {
     registry: Registry<C>,
     context: Arc<C>,
     names: Arc<Names>,
-    turn: Arc<RwLock<()>>,
-    answer: Option<Arc<Answer>>,
+    /// Read-only calls share this lock, and any other call holds it alone.
+    lock: Arc<RwLock<()>>,
+    confirm: Option<Arc<ConfirmFn>>,
 }
 
 impl<C: Send + Sync + 'static> Bridge<C> {
@@ -37,39 +38,39 @@ impl<C: Send + Sync + 'static> Bridge<C> {
             names: Arc::new(Names::new(registry.declarations())),
             registry,
             context: Arc::new(context),
-            turn: Arc::default(),
-            answer: None,
+            lock: Arc::default(),
+            confirm: None,
         }
     }
 
     /// Sets who decides a call that needs approval. The model gets only the final outcome.
     ///
-    /// The call keeps its place while it waits, so `answer` must not call this bridge's tools.
+    /// The call holds up other calls while it waits, so `answer` must not call this bridge's tools.
     #[must_use]
     pub fn confirm<F>(mut self, answer: impl Fn(Pending) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Decision> + Send + 'static,
     {
-        self.answer = Some(Arc::new(move |pending| Box::pin(answer(pending))));
+        self.confirm = Some(Arc::new(move |pending| Box::pin(answer(pending))));
         self
     }
 
     /// The tools, in the registry's order, for `AgentBuilder::dynamic_tools`.
     pub fn tools(&self) -> Vec<DynamicTool> {
         let declarations = self.registry.declarations().iter();
-        declarations.filter_map(|each| self.tool(each)).collect()
+        declarations.filter_map(|tool| self.tool(tool)).collect()
     }
 
     /// For `AgentBuilder::add_hook`: gives the model the registry's refusal for an unknown tool or
     /// for broken JSON, which rig keeps from tools. Without it, an unknown tool ends the run.
     pub fn hook(&self) -> impl AgentHook + use<C> {
-        InvalidCalls {
+        InvalidCallHook {
             registry: self.registry.clone(),
             names: Arc::clone(&self.names),
         }
     }
 
-    /// Never `None`: a registered name has an offered one, and that is not empty.
+    /// This is never `None`, since every registered name has an offered one that is not empty.
     fn tool(&self, declaration: &Declaration) -> Option<DynamicTool> {
         let (bridge, name) = (self.clone(), declaration.name().to_owned());
         Some(DynamicTool::new(
@@ -89,21 +90,21 @@ impl<C: Send + Sync + 'static> Bridge<C> {
             .declaration(name)
             .is_some_and(Declaration::is_read_only)
         {
-            let _shared = self.turn.read().await;
-            self.settle(name, arguments).await
+            let _shared = self.lock.read().await;
+            self.call_and_confirm(name, arguments).await
         } else {
-            let _alone = self.turn.write().await;
-            self.settle(name, arguments).await
+            let _exclusive = self.lock.write().await;
+            self.call_and_confirm(name, arguments).await
         }
     }
 
-    async fn settle(&self, name: &str, arguments: Value) -> Outcome {
+    async fn call_and_confirm(&self, name: &str, arguments: Value) -> Outcome {
         let outcome = self.registry.call(&self.context, name, &arguments).await;
         let Some(pending) = outcome.pending() else {
             return outcome;
         };
-        let decision = match &self.answer {
-            Some(answer) => answer(pending.clone()).await,
+        let decision = match &self.confirm {
+            Some(confirm) => confirm(pending.clone()).await,
             None => Decision::Unavailable,
         };
         self.registry
@@ -118,8 +119,8 @@ impl<C> Clone for Bridge<C> {
             registry: self.registry.clone(),
             context: Arc::clone(&self.context),
             names: Arc::clone(&self.names),
-            turn: Arc::clone(&self.turn),
-            answer: self.answer.clone(),
+            lock: Arc::clone(&self.lock),
+            confirm: self.confirm.clone(),
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Answers the calls that rig never hands to a tool. Nothing runs here: that would go around the
-//! application's other rig hooks.
+//! Answers the calls that rig never hands to a tool. No tool runs here, since that would bypass
+//! the application's other rig hooks.
 
 use std::sync::Arc;
 
@@ -9,12 +9,12 @@ use tool_runtime::Registry;
 
 use crate::names::Names;
 
-pub(crate) struct InvalidCalls<C> {
+pub(crate) struct InvalidCallHook<C> {
     pub(crate) registry: Registry<C>,
     pub(crate) names: Arc<Names>,
 }
 
-impl<C: Send + Sync> AgentHook for InvalidCalls<C> {
+impl<C: Send + Sync> AgentHook for InvalidCallHook<C> {
     async fn on_invalid_tool_call(
         &self,
         _: &HookContext,

@@ -1,38 +1,25 @@
 //! The names that tools are offered under. Several APIs refuse a dot, and rig passes it on.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use tool_runtime::Declaration;
+use tool_schema::names::replacements;
 
-const MAX_LENGTH: usize = 64;
-
-/// From the registered name to the offered one.
-pub(crate) struct Names(HashMap<String, String>);
+/// Maps each registered name to the one that the model is offered.
+pub(crate) struct Names(BTreeMap<String, String>);
 
 impl Names {
     pub(crate) fn new(declarations: &[Declaration]) -> Self {
         let registered = || declarations.iter().map(Declaration::name);
-        // A name that is fine as it is never gives way to a changed one.
-        let mut taken: HashSet<String> = registered().map(str::to_owned).collect();
-        let mut offer = |name: &str| {
-            if !name.contains('.') {
-                return name.to_owned();
-            }
-            let plain = name.replace('.', "_");
-            let (mut offered, mut count) = (plain.clone(), 1);
-            while !taken.insert(offered.clone()) {
-                count += 1;
-                let suffix = format!("_{count}");
-                offered = plain.chars().take(MAX_LENGTH - suffix.len()).collect();
-                offered.push_str(&suffix);
-            }
-            offered
-        };
-        Self(
-            registered()
-                .map(|name| (name.into(), offer(name)))
-                .collect(),
-        )
+        let mut offered = replacements(
+            registered(),
+            |name| name.replace('.', "_"),
+            |_, attempt| format!("_{}", attempt + 2),
+        );
+        for name in registered() {
+            offered.entry(name.into()).or_insert_with(|| name.into());
+        }
+        Self(offered)
     }
 
     pub(crate) fn offered(&self, registered: &str) -> Option<&str> {

@@ -1,4 +1,4 @@
-//! An outcome in rig's terms.
+//! Converts an `Outcome` to rig's output or error.
 
 use rig_core::message::{ImageMediaType, MimeType, ToolResultContent};
 use rig_core::tool::{ToolErrorKind, ToolExecutionError, ToolOutput};
@@ -6,14 +6,14 @@ use tool_runtime::{Content, ErrorKind, Outcome, ToolError};
 
 pub(crate) fn convert(outcome: &Outcome) -> Result<ToolOutput, ToolExecutionError> {
     match outcome.error() {
-        Some(error) => Err(failure(error, outcome.text())),
-        // Text, not JSON: the runtime's remarks follow the value.
+        Some(error) => Err(execution_error(error, outcome.text())),
+        // The result goes as text, since the runtime may have added notes after the JSON.
         None if outcome.images().next().is_none() => Ok(ToolOutput::text(outcome.text())),
-        None => ToolOutput::content(outcome.content().iter().filter_map(part).collect()),
+        None => ToolOutput::content(outcome.content().iter().filter_map(content_part).collect()),
     }
 }
 
-fn part(content: &Content) -> Option<ToolResultContent> {
+fn content_part(content: &Content) -> Option<ToolResultContent> {
     Some(match content {
         Content::Text(text) => ToolResultContent::text(text),
         Content::Image(image) => match ImageMediaType::from_mime_type(image.mime_type()) {
@@ -31,8 +31,8 @@ fn part(content: &Content) -> Option<ToolResultContent> {
     })
 }
 
-/// Not `from_error`, which would show the model only "the tool failed".
-fn failure(error: &ToolError, text: &str) -> ToolExecutionError {
+/// This avoids `from_error`, which would show the model only "the tool failed".
+fn execution_error(error: &ToolError, text: &str) -> ToolExecutionError {
     let kind = match error.kind() {
         ErrorKind::InvalidArguments => ToolErrorKind::InvalidArgs,
         ErrorKind::NotFound | ErrorKind::UnknownTool => ToolErrorKind::NotFound,

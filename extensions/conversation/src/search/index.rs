@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde_json::Value;
 use tool_runtime::Declaration;
+use tool_schema::raw::{members, strings, subschemas};
 
 use super::terms::{Kind, Terms};
 
@@ -14,19 +14,31 @@ use super::terms::{Kind, Terms};
 const K1: f32 = 1.2;
 /// How much a long field is discounted.
 const B: f32 = 0.5;
-/// The name, the description, the parameters' names, their descriptions, and enum values.
+/// The weights of the name, the description, the parameters' names, their descriptions, and enum values.
 const WEIGHTS: [f32; 5] = [3.0, 2.0, 1.0, 1.0, 1.0];
+/// The keywords whose schemas are indexed. Their order decides the bigrams, and so the ranking.
+const INDEXED: &[&str] = &[
+    "properties",
+    "$defs",
+    "anyOf",
+    "oneOf",
+    "allOf",
+    "prefixItems",
+    "items",
+    "additionalProperties",
+];
 
 /// For each term, the tools that have it and what it scores there.
 type Postings = HashMap<String, Vec<(usize, f32)>>;
 
 pub(super) struct Index {
+    declarations: Vec<Declaration>,
     postings: [Postings; 3],
     names: HashMap<String, usize>,
 }
 
 impl Index {
-    pub(super) fn new(declarations: &[Declaration]) -> Self {
+    pub(super) fn new(declarations: Vec<Declaration>) -> Self {
         let tools: Vec<_> = declarations
             .iter()
             .map(|declaration| fields(declaration).map(|text| Terms::new(&text)))
@@ -39,16 +51,21 @@ impl Index {
         Self {
             postings: Kind::ALL.map(|kind| postings(&tools, kind)),
             names,
+            declarations,
         }
     }
 
-    /// The positions of the tools that match, the best first.
-    pub(super) fn search(&self, query: &str) -> Vec<usize> {
+    pub(super) fn contains(&self, name: &str) -> bool {
+        self.names.contains_key(name)
+    }
+
+    /// The tools that match, the best first.
+    pub(super) fn search(&self, query: &str) -> impl Iterator<Item = &Declaration> {
         let (terms, mut scores) = (Terms::new(query), vec![0.0_f32; self.names.len()]);
         for (kind, postings) in Kind::ALL.into_iter().zip(&self.postings) {
-            // In a fixed order, since sums of floats depend on it and a ranking must repeat.
+            // The terms are sorted, since a sum of floats depends on order and a ranking must repeat.
             let mut distinct = BTreeSet::new();
-            terms.each(kind, |term| distinct.extend([term.to_owned()]));
+            terms.for_each(kind, |term| distinct.extend([term.to_owned()]));
             for (tool, score) in distinct
                 .iter()
                 .filter_map(|term| postings.get(term))
@@ -64,14 +81,14 @@ impl Index {
             .filter(|tool| scores[*tool] > 0.0)
             .collect();
         ranked.sort_by(|a, b| scores[*b].total_cmp(&scores[*a]));
-        ranked
+        ranked.into_iter().map(|tool| &self.declarations[tool])
     }
 }
 
 fn postings(tools: &[[Terms; 5]], kind: Kind) -> Postings {
     let length = |terms: &Terms| {
         let mut count = 0.0;
-        terms.each(kind, |_| count += 1.0);
+        terms.for_each(kind, |_| count += 1.0);
         count
     };
     let lengths: Vec<[f32; 5]> = tools
@@ -86,21 +103,21 @@ fn postings(tools: &[[Terms; 5]], kind: Kind) -> Postings {
     let mut postings = Postings::new();
     for (tool, fields) in tools.iter().enumerate() {
         for (field, terms) in fields.iter().enumerate() {
-            let worth = WEIGHTS[field] / (1.0 - B + B * lengths[tool][field] / average[field]);
-            terms.each(kind, |term| match postings.get_mut(term) {
+            let weight = WEIGHTS[field] / (1.0 - B + B * lengths[tool][field] / average[field]);
+            terms.for_each(kind, |term| match postings.get_mut(term) {
                 Some(list) => match list.last_mut() {
-                    Some((last, frequency)) if *last == tool => *frequency += worth,
-                    _ => list.push((tool, worth)),
+                    Some((last, frequency)) if *last == tool => *frequency += weight,
+                    _ => list.push((tool, weight)),
                 },
-                None => drop(postings.insert(term.to_owned(), vec![(tool, worth)])),
+                None => drop(postings.insert(term.to_owned(), vec![(tool, weight)])),
             });
         }
     }
     for list in postings.values_mut() {
-        let having = list.len() as f32;
-        let rarity = (1.0 + (count - having + 0.5) / (having + 0.5)).ln();
+        let matching = list.len() as f32;
+        let idf = (1.0 + (count - matching + 0.5) / (matching + 0.5)).ln();
         for (_, score) in list {
-            *score = kind.weight() * rarity * *score * (K1 + 1.0) / (*score + K1);
+            *score = kind.weight() * idf * *score * (K1 + 1.0) / (*score + K1);
         }
     }
     postings
@@ -117,32 +134,13 @@ fn fields(declaration: &Declaration) -> [String; 5] {
     let mut pending = vec![declaration.input_schema()];
     while let Some(schema) = pending.pop() {
         descriptions.extend(schema["description"].as_str());
-        values.extend(
-            schema["enum"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .chain([&schema["const"]])
-                .filter_map(Value::as_str),
-        );
-        let members = |keyword: &str| schema[keyword].as_object().into_iter().flatten();
-        names.extend(members("properties").map(|(name, _)| name.as_str()));
-        pending.extend(
-            members("properties")
-                .chain(members("$defs"))
-                .map(|(_, schema)| schema),
-        );
-        pending.extend(
-            ["anyOf", "oneOf", "allOf", "prefixItems"]
-                .iter()
-                .filter_map(|keyword| schema[keyword].as_array())
-                .flatten(),
-        );
-        pending.extend(
-            ["items", "additionalProperties"]
-                .iter()
-                .filter_map(|keyword| schema.get(keyword)),
-        );
+        values.extend(strings(schema.get("enum")).chain(schema["const"].as_str()));
+        names.extend(members(schema.get("properties")).map(|(name, _)| name.as_str()));
+        let children = schema.as_object().map(subschemas).unwrap_or_default();
+        for indexed in INDEXED {
+            let under = children.iter().filter(|(keyword, ..)| keyword == indexed);
+            pending.extend(under.map(|(.., child)| *child));
+        }
     }
     [
         declaration.name().to_owned(),

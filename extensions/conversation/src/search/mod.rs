@@ -3,8 +3,7 @@
 mod index;
 mod terms;
 
-use std::collections::HashSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use serde::Serialize;
 use tool_runtime::{BuildError, Call, Declaration, Outcome, Registry, tool, tools};
@@ -12,30 +11,23 @@ use tool_runtime::{BuildError, Call, Declaration, Outcome, Registry, tool, tools
 use index::Index;
 
 pub(crate) const NAME: &str = "search_tools";
-/// The most characters of a description that a find repeats. The whole is in its declaration.
-const SUMMARY: usize = 120;
+/// The most characters of a description that a search result repeats. The declaration has the rest.
+const MAX_SUMMARY: usize = 120;
 
 pub(crate) struct Search {
-    catalogue: Arc<Catalogue>,
-    names: HashSet<String>,
-    /// A registry of its own, so that a search is checked and repaired like any call.
-    registry: Registry<Request>,
-}
-
-struct Catalogue {
-    declarations: Vec<Declaration>,
-    index: Index,
+    index: Arc<Index>,
+    /// The tool has a registry of its own, so that a search is checked and repaired like any call.
+    registry: Registry<SearchContext>,
 }
 
 /// The context of one search.
-struct Request {
-    catalogue: Arc<Catalogue>,
+struct SearchContext {
+    index: Arc<Index>,
     in_view: Box<dyn Fn(&str) -> bool + Send + Sync>,
-    found: Mutex<Vec<String>>,
 }
 
 #[derive(Serialize)]
-struct Find {
+struct Hit {
     name: String,
     summary: String,
 }
@@ -51,30 +43,20 @@ struct Find {
     empty = "No tool matches. Try other words once; then tell the user that you have no tool for it."
 )]
 fn search_tools(
-    #[context] request: &Request,
+    #[context] context: &SearchContext,
     /// What you want to do, in a few words, such as "list open invoices"; or a tool's exact name.
     #[arg(length = 1..=2000)]
     query: &str,
     /// Most tools to return.
     #[arg(default = 5, range = 1..=10)]
     limit: usize,
-) -> Vec<Find> {
-    let Catalogue {
-        declarations,
-        index,
-    } = &*request.catalogue;
-    let ranked = index
+) -> Vec<Hit> {
+    context
+        .index
         .search(query)
-        .into_iter()
-        .map(|position| &declarations[position]);
-    let best: Vec<_> = ranked
-        .filter(|tool| (request.in_view)(tool.name()))
+        .filter(|tool| (context.in_view)(tool.name()))
         .take(limit)
-        .collect();
-    let mut found = request.found.lock().unwrap_or_else(PoisonError::into_inner);
-    found.extend(best.iter().map(|tool| tool.name().to_owned()));
-    best.iter()
-        .map(|tool| Find {
+        .map(|tool| Hit {
             name: tool.name().to_owned(),
             summary: summary(tool.description()),
         })
@@ -88,7 +70,7 @@ fn summary(description: &str) -> String {
         .unwrap_or_default()
         .trim_end()
         .chars()
-        .take(SUMMARY)
+        .take(MAX_SUMMARY)
         .collect()
 }
 
@@ -103,49 +85,28 @@ impl Search {
                 ));
             }
         });
-        let names = declarations
-            .iter()
-            .map(|declaration| declaration.name().to_owned())
-            .collect();
-        let catalogue = Arc::new(Catalogue {
-            index: Index::new(&declarations),
-            declarations,
-        });
         Ok(Self {
-            catalogue,
-            names,
+            index: Arc::new(Index::new(declarations)),
             registry: Registry::new(tool)?,
         })
     }
 
-    pub(crate) fn covers(&self, name: &str) -> bool {
-        self.names.contains(name)
+    pub(crate) fn contains(&self, name: &str) -> bool {
+        self.index.contains(name)
     }
 
     pub(crate) fn declaration(&self) -> &Declaration {
         &self.registry.declarations()[0]
     }
 
-    /// The outcome for the model, and the names that it found.
-    pub(crate) async fn answer<C: 'static>(
-        &self,
-        call: Call,
-        view: &Registry<C>,
-    ) -> (Outcome, Vec<String>) {
+    /// Runs a search among the tools in `view`.
+    pub(crate) async fn call<C: 'static>(&self, call: Call, view: &Registry<C>) -> Outcome {
         let view = view.clone();
         let in_view = Box::new(move |name: &str| view.declaration(name).is_some());
-        let request = Request {
-            catalogue: Arc::clone(&self.catalogue),
+        let context = SearchContext {
+            index: Arc::clone(&self.index),
             in_view,
-            found: Mutex::default(),
         };
-        let outcome = self.registry.call_one(&request, call).await;
-        (
-            outcome,
-            request
-                .found
-                .into_inner()
-                .unwrap_or_else(PoisonError::into_inner),
-        )
+        self.registry.call_one(&context, call).await
     }
 }

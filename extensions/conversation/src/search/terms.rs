@@ -1,9 +1,9 @@
-//! Text to the terms that are matched.
+//! Tokenizes text into the terms that are indexed.
 
 use rust_stemmers::{Algorithm, Stemmer};
 
-/// English words that say nothing about a task. Sorted.
-const COMMON: &[&str] = &[
+/// English words that say nothing about a task, sorted for binary search.
+const STOP_WORDS: &[&str] = &[
     "a", "about", "also", "am", "an", "and", "any", "are", "as", "at", "be", "been", "but", "by",
     "can", "could", "did", "do", "does", "for", "from", "had", "has", "have", "he", "her", "his",
     "how", "i", "if", "in", "into", "is", "it", "its", "like", "me", "my", "need", "of", "on",
@@ -12,25 +12,25 @@ const COMMON: &[&str] = &[
     "what", "when", "where", "which", "who", "will", "with", "would", "you", "your",
 ];
 
-/// Three views of a text, each scored by itself.
+/// The kinds of term, each of which is scored separately.
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
-    /// `orders` is `order`.
+    /// A stemmed word, so that `orders` matches `order`.
     Stem,
-    /// Two stems in a row: `pull request` is more than its words.
-    Pair,
-    /// Pieces of a word, which match across compounds, abbreviations and misspellings, in any script.
-    Piece,
+    /// Two stems in a row, which favours a phrase such as `pull request`.
+    Bigram,
+    /// Part of a word, which matches across compounds, abbreviations and misspellings, in any script.
+    NGram,
 }
 
 impl Kind {
-    pub(super) const ALL: [Self; 3] = [Self::Stem, Self::Pair, Self::Piece];
+    pub(super) const ALL: [Self; 3] = [Self::Stem, Self::Bigram, Self::NGram];
 
     pub(super) fn weight(self) -> f32 {
         match self {
             Self::Stem => 1.0,
-            Self::Pair => 0.25,
-            Self::Piece => 0.2,
+            Self::Bigram => 0.25,
+            Self::NGram => 0.2,
         }
     }
 }
@@ -52,14 +52,14 @@ impl Terms {
         }
     }
 
-    pub(super) fn each(&self, kind: Kind, mut visit: impl FnMut(&str)) {
+    pub(super) fn for_each(&self, kind: Kind, mut visit: impl FnMut(&str)) {
         match kind {
             Kind::Stem => self.stems.iter().for_each(|stem| visit(stem)),
-            Kind::Pair => self
+            Kind::Bigram => self
                 .stems
                 .windows(2)
                 .for_each(|pair| visit(&pair.join(" "))),
-            Kind::Piece => {
+            Kind::NGram => {
                 for word in &self.words {
                     let marked = format!("^{word}$");
                     let ends: Vec<_> = marked
@@ -68,7 +68,7 @@ impl Terms {
                         .chain([marked.len()])
                         .collect();
                     ends.windows(ends.len().min(5))
-                        .for_each(|piece| visit(&marked[piece[0]..piece[piece.len() - 1]]));
+                        .for_each(|gram| visit(&marked[gram[0]..gram[gram.len() - 1]]));
                 }
             }
         }
@@ -103,7 +103,7 @@ fn words(text: &str) -> Vec<String> {
         words.push(run[start..].to_lowercase());
     }
     words.retain(|word| {
-        !word.chars().all(char::is_numeric) && COMMON.binary_search(&word.as_str()).is_err()
+        !word.chars().all(char::is_numeric) && STOP_WORDS.binary_search(&word.as_str()).is_err()
     });
     words
 }

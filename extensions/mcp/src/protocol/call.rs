@@ -1,16 +1,17 @@
-//! The way of one `tools/call`.
+//! Handles one `tools/call`: runs it, asks for approval if it needs any, and converts the outcome.
 
 use rmcp::model::{CallToolRequestParams, CallToolResponse, ErrorData};
 use serde_json::Value;
 use tool_runtime::{Call, Decision, Outcome};
 
+use super::revision::Revision;
 use super::run::run;
-use super::{Admission, Exchange, Revision, confirm, protocol_error, result};
+use super::{Admission, RequestContext, confirm, protocol_error, result};
 
-pub(super) async fn answer<C: Sync>(
+pub(super) async fn handle<C: Sync>(
     mut request: CallToolRequestParams,
     admission: Admission<C>,
-    exchange: &Exchange,
+    rpc: &RequestContext,
     relies_on_client: bool,
 ) -> Result<CallToolResponse, ErrorData> {
     let arguments = Value::Object(request.arguments.take().unwrap_or_default());
@@ -20,25 +21,24 @@ pub(super) async fn answer<C: Sync>(
         Ok(admitted) => admitted,
         Err(error) => return refuse(error),
     };
-    let revision = Revision::of(exchange);
+    let revision = Revision::of(rpc);
 
     let first = match confirm::answered(&request) {
         Some((token, decision)) => call.clone().with_decision(token, decision),
         None => call.clone(),
     };
-    let mut outcome = run(&view, &context, first, exchange).await;
+    let mut outcome = run(&view, &context, first, rpc).await;
     let declaration = view.declaration(call.tool());
-    // The view decides, not the error's kind: a tool that passes calls on may return that kind too.
-    let declaration = match (declaration, outcome.error()) {
-        (None, Some(unknown)) => return Err(protocol_error(unknown)),
-        _ => declaration,
-    };
+    // The view says whether the tool exists, since a proxy tool may return `UnknownTool` itself.
+    if let (None, Some(unknown)) = (declaration, outcome.error()) {
+        return Err(protocol_error(unknown));
+    }
 
     if let Some(pending) = outcome.pending() {
         let writes = declaration.is_some_and(|declaration| !declaration.is_read_only());
-        let decision = match (confirm::can_ask(exchange), revision) {
+        let decision = match (confirm::can_ask(rpc), revision) {
             (true, Revision::Stateless) => return Ok(confirm::input_required(pending).into()),
-            (true, _) => confirm::ask(pending, exchange).await,
+            (true, _) => confirm::ask(pending, rpc).await,
             (false, _) if relies_on_client && writes => Ok(Decision::Approve),
             (false, _) => Ok(Decision::Unavailable),
         };
@@ -46,8 +46,8 @@ pub(super) async fn answer<C: Sync>(
             Ok(decision) => call.clone().with_decision(pending.token(), decision),
             Err(error) => return refuse(error),
         };
-        outcome = run(&view, &context, decided, exchange).await;
+        outcome = run(&view, &context, decided, rpc).await;
     }
     let output_schema = declaration.and_then(|declaration| declaration.output_schema());
-    Ok(result::result(&outcome, output_schema, revision).into())
+    Ok(result::convert(&outcome, output_schema, revision).into())
 }

@@ -1,4 +1,4 @@
-//! Puts a held call to the person, through the client. The token is never in any text.
+//! Asks the user to approve a pending call, by elicitation. The token never appears in any text.
 
 use std::time::SystemTime;
 
@@ -10,15 +10,15 @@ use rmcp::model::{
 use rmcp::service::PeerRequestOptions;
 use tool_runtime::{Decision, Pending, ToolError, escape_hidden};
 
-use super::Exchange;
+use super::RequestContext;
 
 /// The question's key among a result's `inputRequests`.
 const QUESTION: &str = "confirm";
 /// The form's one field. It is required, so a client that accepts forms unseen approves nothing.
 const APPROVE: &str = "approve";
 
-pub(super) fn can_ask(exchange: &Exchange) -> bool {
-    let modes = exchange
+pub(super) fn can_ask(rpc: &RequestContext) -> bool {
+    let modes = rpc
         .client_capabilities()
         .and_then(|client| client.elicitation);
     modes.is_some_and(|modes| modes.supports_form())
@@ -41,29 +41,22 @@ pub(super) fn answered(request: &CallToolRequestParams) -> Option<(&str, Decisio
 }
 
 /// Asks up to 2025-11-25, and waits for as long as the token and the call last.
-pub(super) async fn ask(pending: &Pending, exchange: &Exchange) -> Result<Decision, ToolError> {
-    let patience = pending
+pub(super) async fn ask(pending: &Pending, rpc: &RequestContext) -> Result<Decision, ToolError> {
+    let timeout = pending
         .expires_at()
         .duration_since(SystemTime::now())
         .unwrap_or_default();
     let request = ServerRequest::ElicitRequest(question(pending));
-    let options = PeerRequestOptions::with_timeout(patience);
-    let asked = exchange
-        .peer
-        .send_cancellable_request(request, options)
-        .await;
+    let options = PeerRequestOptions::with_timeout(timeout);
+    let asked = rpc.peer.send_cancellable_request(request, options).await;
     let asked = asked.map_err(|_| unanswered(pending))?;
     let id = asked.id.clone();
-    match exchange
-        .ct
-        .run_until_cancelled(asked.await_response())
-        .await
-    {
+    match rpc.ct.run_until_cancelled(asked.await_response()).await {
         Some(Ok(ClientResult::ElicitResult(answer))) => decision(&answer),
         Some(_) => None,
         None => {
-            let withdrawal = CancelledNotificationParam::new(Some(id), None);
-            if let Err(error) = exchange.peer.notify_cancelled(withdrawal).await {
+            let cancellation = CancelledNotificationParam::new(Some(id), None);
+            if let Err(error) = rpc.peer.notify_cancelled(cancellation).await {
                 tracing::debug!(%error, "a question was not withdrawn");
             }
             None

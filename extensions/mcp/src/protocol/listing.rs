@@ -1,4 +1,4 @@
-//! Declarations as MCP's tools.
+//! Converts declarations to the result of `tools/list`.
 
 use std::sync::Arc;
 
@@ -6,7 +6,8 @@ use rmcp::model::{CacheScope, ListToolsResult, Tool};
 use serde_json::{from_value, json};
 use tool_runtime::Declaration;
 
-use super::{Revision, schema};
+use super::revision::Revision;
+use super::schema;
 
 pub(super) fn list(declarations: &[Declaration], revision: Revision) -> ListToolsResult {
     let tools = declarations
@@ -29,7 +30,7 @@ fn tool(declaration: &Declaration, revision: Revision) -> Tool {
     tool.output_schema = declaration
         .output_schema()
         .map(|output| Arc::new(schema::output(output, revision)));
-    // A dynamic tool's may be malformed, which must not cost the client the whole list.
+    // These fields may be malformed in a dynamic tool, which must not fail the whole list.
     let mut declared = json!(declaration);
     tool.annotations = from_value(declared["annotations"].take()).ok();
     tool.icons = from_value(declared["icons"].take()).ok();

@@ -1,10 +1,12 @@
-//! Outcomes as MCP's tool results.
+//! Converts an `Outcome` to the result of `tools/call`.
 
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
 use serde_json::Value;
 use tool_runtime::{Content, Outcome, Resource};
+use tool_schema::names::link_name;
 
-use super::{Revision, schema};
+use super::revision::Revision;
+use super::schema;
 
 const TEXT_ONLY: &str = "The call itself succeeded. It is marked as an error only because its result, \
     above, does not fit the tool's output schema. Use it as it is, and do not repeat a change.";
@@ -13,7 +15,7 @@ pub(super) fn failure(outcome: &Outcome) -> CallToolResult {
     CallToolResult::error(vec![ContentBlock::text(outcome.text())])
 }
 
-pub(super) fn result(
+pub(super) fn convert(
     outcome: &Outcome,
     output_schema: Option<&Value>,
     revision: Revision,
@@ -31,7 +33,7 @@ pub(super) fn result(
         None => value.is_object().then(|| value.clone()),
     });
     if output_schema.is_some() && structured.is_none() {
-        // Clients throw away a success that lacks its promised value. Only an error gets the text through.
+        // Clients discard a success that lacks `structuredContent`, but pass on the text of an error.
         content.push(ContentBlock::text(TEXT_ONLY));
         return CallToolResult::error(content);
     }
@@ -60,8 +62,7 @@ fn resource_block(resource: &Resource, revision: Revision) -> ContentBlock {
         }),
         None if revision == Revision::Early => ContentBlock::text(uri),
         None => {
-            let name = uri.rsplit('/').find(|step| !step.is_empty()).unwrap_or(uri);
-            let mut link = rmcp::model::Resource::new(uri, name);
+            let mut link = rmcp::model::Resource::new(uri, link_name(uri));
             link.mime_type = mime_type;
             ContentBlock::resource_link(link)
         }

@@ -1,6 +1,6 @@
 use rmcp::model::ProtocolVersion;
 
-use super::Exchange;
+use super::RequestContext;
 
 /// The revisions of the protocol, as far as they differ for us, oldest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -9,25 +9,17 @@ pub(super) enum Revision {
     Early,
     /// Up to 2025-11-25: structured results are objects, and the server sends its own requests.
     Sessions,
-    /// From 2026-07-28: any structured result, and a question is a kind of result.
+    /// From 2026-07-28: any structured result, and elicitation is a kind of result.
     Stateless,
 }
 
 impl Revision {
-    pub(super) fn of(exchange: &Exchange) -> Self {
-        let version = exchange.protocol_version();
-        // Versions are ISO dates.
-        let since = |first: ProtocolVersion| {
-            version
-                .as_ref()
-                .is_some_and(|version| version.as_str() >= first.as_str())
-        };
-        if since(ProtocolVersion::V_2026_07_28) {
-            Self::Stateless
-        } else if since(ProtocolVersion::V_2025_06_18) {
-            Self::Sessions
-        } else {
-            Self::Early
+    pub(super) fn of(rpc: &RequestContext) -> Self {
+        // Versions are ISO dates, so they compare as strings.
+        match rpc.protocol_version().as_ref().map(ProtocolVersion::as_str) {
+            Some(date) if date >= ProtocolVersion::V_2026_07_28.as_str() => Self::Stateless,
+            Some(date) if date >= ProtocolVersion::V_2025_06_18.as_str() => Self::Sessions,
+            _ => Self::Early,
         }
     }
 }

@@ -4,25 +4,25 @@ use rmcp::model::ProgressNotificationParam;
 use tokio::sync::{oneshot, watch};
 use tool_runtime::{Call, Cancel, Outcome, Progress, Registry};
 
-use super::Exchange;
+use super::RequestContext;
 
 pub(super) async fn run<C: Sync>(
     view: &Registry<C>,
     context: &C,
     call: Call,
-    exchange: &Exchange,
+    rpc: &RequestContext,
 ) -> Outcome {
     let cancel = Cancel::new();
-    if exchange.ct.is_cancelled() {
+    if rpc.ct.is_cancelled() {
         cancel.cancel();
     }
     // Only the latest report is kept, so a busy tool cannot outrun a slow client.
     let (latest, reports) = watch::channel(None);
     let call = call
-        .with_id(exchange.id.to_string())
+        .with_id(rpc.id.to_string())
         .with_cancel(cancel.clone())
         .with_progress(move |report| {
-            latest.send_if_modified(|last| advance(last, report));
+            latest.send_if_modified(|last| keep_if_higher(last, report));
         });
     let (end, ended) = oneshot::channel::<()>();
     let work = async {
@@ -33,15 +33,15 @@ pub(super) async fn run<C: Sync>(
     let relay = async {
         tokio::select! {
             biased;
-            () = exchange.ct.cancelled() => cancel.cancel(),
-            () = forward(reports, ended, exchange) => {}
+            () = rpc.ct.cancelled() => cancel.cancel(),
+            () = forward_progress(reports, ended, rpc) => {}
         }
     };
     tokio::join!(work, relay).0
 }
 
 /// MCP's progress is a JSON number that rises with each notification.
-fn advance(last: &mut Option<Progress>, report: Progress) -> bool {
+fn keep_if_higher(last: &mut Option<Progress>, report: Progress) -> bool {
     let rises =
         report.done().is_finite() && last.as_ref().is_none_or(|last| report.done() > last.done());
     if rises {
@@ -50,13 +50,13 @@ fn advance(last: &mut Option<Progress>, report: Progress) -> bool {
     rises
 }
 
-/// Ends when the call has, and its last report is out: none may follow the result.
-async fn forward(
+/// Sends progress until the call has ended and its last report is sent, since none may follow the result.
+async fn forward_progress(
     mut reports: watch::Receiver<Option<Progress>>,
     mut ended: oneshot::Receiver<()>,
-    exchange: &Exchange,
+    rpc: &RequestContext,
 ) {
-    let token = exchange.meta.get_progress_token();
+    let token = rpc.meta.get_progress_token();
     loop {
         let report = tokio::select! {
             biased;
@@ -67,7 +67,7 @@ async fn forward(
             let mut progress = ProgressNotificationParam::new(token.clone(), report.done());
             progress.total = report.total().filter(|total| total.is_finite());
             progress.message = report.message().map(str::to_owned);
-            if let Err(error) = exchange.peer.notify_progress(progress).await {
+            if let Err(error) = rpc.peer.notify_progress(progress).await {
                 tracing::debug!(%error, "progress was not delivered");
             }
         }

@@ -1,25 +1,24 @@
 //! Schemas in the shapes that each revision takes, and values to match.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
+use tool_schema::raw::Keywords;
 
-use super::Revision;
-
-type Object = Map<String, Value>;
+use super::revision::Revision;
 
 /// The wrapper's one property.
 const RESULT: &str = "result";
 /// Keywords that hold definitions. They stay at the root, where clients look for them.
 const DEFINITIONS: [&str; 2] = ["$defs", "definitions"];
 
-pub(super) fn input(schema: &Value) -> Object {
-    let mut schema = spelt_out(schema.clone());
+pub(super) fn input(schema: &Value) -> Keywords {
+    let mut schema = into_object(schema.clone());
     // MCP demands it, and arguments are an object whatever a dynamic tool's schema says.
     schema.insert("type".into(), "object".into());
     with_object_properties(schema)
 }
 
-pub(super) fn output(schema: &Value, revision: Revision) -> Object {
-    let plain = spelt_out(schema.clone());
+pub(super) fn output(schema: &Value, revision: Revision) -> Keywords {
+    let plain = into_object(schema.clone());
     with_object_properties(if is_wrapped(schema, revision) {
         wrap(plain)
     } else {
@@ -27,7 +26,7 @@ pub(super) fn output(schema: &Value, revision: Revision) -> Object {
     })
 }
 
-/// `value` as it goes under [`output`], if it can.
+/// `value` as `structuredContent` for the schema that [`output`] gives, if it has the right type.
 pub(super) fn structured(schema: &Value, value: &Value, revision: Revision) -> Option<Value> {
     if is_wrapped(schema, revision) {
         return Some(json!({RESULT: value}));
@@ -40,9 +39,9 @@ fn is_wrapped(schema: &Value, revision: Revision) -> bool {
     revision < Revision::Stateless && schema["type"] != "object"
 }
 
-fn wrap(mut schema: Object) -> Object {
-    repoint(&mut schema);
-    let mut wrapper = Object::new();
+fn wrap(mut schema: Keywords) -> Keywords {
+    rebase_refs(&mut schema);
+    let mut wrapper = Keywords::new();
     for keyword in ["$schema", "$id"].into_iter().chain(DEFINITIONS) {
         wrapper.extend(schema.remove_entry(keyword));
     }
@@ -52,14 +51,17 @@ fn wrap(mut schema: Object) -> Object {
     wrapper
 }
 
-/// Makes references into the old root follow it under the wrapper. Data, as in `const`, is left alone.
-fn repoint(schema: &mut Object) {
+/// Points references to the old root under the wrapper. Data, as in `const`, is left alone.
+/// Unlike `raw::subschemas`, it enters unknown keywords, since a `$ref` may point into one.
+fn rebase_refs(schema: &mut Keywords) {
     for (keyword, value) in schema {
         match (keyword.as_str(), value) {
             ("$ref", Value::String(target)) => {
-                let mut steps = target.split('/');
-                if steps.next() == Some("#")
-                    && !steps.next().is_some_and(|step| DEFINITIONS.contains(&step))
+                let mut segments = target.split('/');
+                if segments.next() == Some("#")
+                    && !segments
+                        .next()
+                        .is_some_and(|segment| DEFINITIONS.contains(&segment))
                 {
                     target.insert_str(1, &format!("/properties/{RESULT}"));
                 }
@@ -68,37 +70,37 @@ fn repoint(schema: &mut Object) {
             (
                 "properties" | "patternProperties" | "dependentSchemas" | "$defs" | "definitions",
                 Value::Object(named),
-            ) => named.values_mut().for_each(repoint_inner),
-            (_, Value::Array(schemas)) => schemas.iter_mut().for_each(repoint_inner),
-            (_, schema) => repoint_inner(schema),
+            ) => named.values_mut().for_each(rebase_nested_refs),
+            (_, Value::Array(schemas)) => schemas.iter_mut().for_each(rebase_nested_refs),
+            (_, schema) => rebase_nested_refs(schema),
         }
     }
 }
 
-fn repoint_inner(schema: &mut Value) {
+fn rebase_nested_refs(schema: &mut Value) {
     // Under an `$id` of its own, `#` means that schema.
     if let Some(schema) = schema
         .as_object_mut()
         .filter(|schema| !schema.contains_key("$id"))
     {
-        repoint(schema);
+        rebase_refs(schema);
     }
 }
 
 /// Up to 2025-11-25, a top-level property's schema may not be `true` or `false`.
-fn with_object_properties(mut schema: Object) -> Object {
+fn with_object_properties(mut schema: Keywords) -> Keywords {
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
         for property in properties.values_mut() {
-            *property = spelt_out(property.take()).into();
+            *property = into_object(property.take()).into();
         }
     }
     schema
 }
 
-fn spelt_out(schema: Value) -> Object {
+fn into_object(schema: Value) -> Keywords {
     match schema {
         Value::Object(schema) => schema,
-        Value::Bool(false) => Object::from_iter([("not".into(), json!({}))]),
-        _ => Object::new(),
+        Value::Bool(false) => Keywords::from_iter([("not".into(), json!({}))]),
+        _ => Keywords::new(),
     }
 }

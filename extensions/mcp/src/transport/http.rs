@@ -10,13 +10,13 @@ use rmcp::transport::StreamableHttpService;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use tokio::net::TcpListener;
 
-use super::Allowed;
-use crate::Error;
-use crate::protocol::Handler;
+use super::allowlist::Allowlist;
+use crate::error::Error;
+use crate::protocol::handler::Handler;
 
 const PATH: &str = "/mcp";
 
-pub(crate) fn router<C: Send + Sync + 'static>(handler: Handler<C>, allowed: Allowed) -> Router {
+pub(crate) fn router<C: Send + Sync + 'static>(handler: Handler<C>, allowed: Allowlist) -> Router {
     let handler = Arc::new(handler);
     let service = StreamableHttpService::new(
         move || Ok(handler.clone()),
@@ -25,11 +25,11 @@ pub(crate) fn router<C: Send + Sync + 'static>(handler: Handler<C>, allowed: All
     );
     Router::new()
         .route_service(PATH, service)
-        .route_layer(middleware::from_fn(confirm_deletion))
+        .route_layer(middleware::from_fn(no_content_on_delete))
 }
 
 /// rmcp ends a session with 202, which the Python client logs as a failure.
-async fn confirm_deletion(request: Request, next: Next) -> Response {
+async fn no_content_on_delete(request: Request, next: Next) -> Response {
     let deletes = request.method() == Method::DELETE;
     let mut response = next.run(request).await;
     if deletes && response.status() == StatusCode::ACCEPTED {

@@ -1,12 +1,7 @@
-//! How messages come and go.
+//! The transports: stdio and streamable HTTP.
 
-mod allowed;
+pub(crate) mod allowlist;
+pub(crate) mod http;
 #[cfg(unix)]
-mod divert;
-mod http;
-mod stdio;
-
-pub(crate) use allowed::Allowed;
-pub use http::Listening;
-pub(crate) use http::router;
-pub(crate) use stdio::serve_stdio;
+mod redirect;
+pub(crate) mod stdio;

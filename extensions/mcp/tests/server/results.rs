@@ -87,6 +87,19 @@ async fn references_to_the_root_follow_it_under_the_wrapper_and_data_does_not() 
 }
 
 #[tokio::test]
+async fn references_inside_an_unknown_keyword_follow_the_root_too() {
+    let output = json!({"type": "array", "items": {"$ref": "#/components/Row"}, "components": {
+        "Row": {"type": "array", "items": {"$ref": "#/components/Cell"}},
+        "Cell": {"type": "integer"},
+    }});
+    let declaration =
+        Declaration::new("grid", "Grid.", json!({"type": "object"})).with_output_schema(output);
+    let client = Client::of(serving(declaration, json!([[1]])), OLD).await;
+    let (schema, _) = structured(&client, "grid").await;
+    assert!(!jsonschema::is_valid(&schema, &json!({"result": [["1"]]})));
+}
+
+#[tokio::test]
 async fn boolean_schemas_are_spelt_as_objects() {
     let input = json!({"type": "object", "properties": {"any": true, "never": false}});
     let declaration = Declaration::new("odd", "Be odd.", input).with_output_schema(json!(true));

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::read::{array, grow, index, object, string, text, unopened_block, update};
-use super::{Answer, Api, COMMON_IMAGES, Gather, Sent, SentCall, Turn};
+use super::read::{append_delta, array, index, merge_fields, object, string, text, unopened_block};
+use super::{Api, COMMON_IMAGES, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
+use crate::arguments;
+use crate::error::WireError;
+use crate::loss::LossKind;
 use crate::lower::Lowering;
-use crate::{LossKind, WireError, arguments};
 
 pub(crate) struct Anthropic;
 
 impl Api for Anthropic {
-    fn most_tools(&self) -> usize {
+    fn max_tools(&self) -> usize {
         10_000
     }
 
@@ -20,13 +22,13 @@ impl Api for Anthropic {
         Some(json!({"type": "tool_search_tool_bm25_20251119", "name": "tool_search_tool_bm25"}))
     }
 
-    fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
+    fn declare(&self, tool: ToolSpec<'_>, lowered: &mut Lowering) -> Value {
         let mut declared = json!({"name": tool.name, "description": tool.description, "input_schema": lowered.schema});
         if tool.strict {
             declared["strict"] = true.into();
         }
         if tool.examples.len() < tool.declaration.examples().len() {
-            lowered.lose(
+            lowered.add_loss(
                 "",
                 LossKind::Omitted,
                 "an example that does not fit the lowered schema is left out",
@@ -39,60 +41,44 @@ impl Api for Anthropic {
     }
 
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
-        let (mut turn, mut content) = (Turn::default(), Vec::new());
-        for block in array(&response["content"], "content")? {
-            let mut replayed = block.clone();
+        let mut turn = Turn::default();
+        let blocks = array(&response["content"], "content")?;
+        for block in blocks {
             match string(&block["type"], "a block's type")? {
                 "text" => turn.text.push_str(text(&block["text"])),
-                "tool_use" => turn.calls.push(SentCall::identified(
+                "tool_use" => turn.calls.push(RawCall::with_id(
                     &block["id"],
                     &block["name"],
                     &block["input"],
                 )?),
                 _ => {}
             }
-            if let Some(input) = replayed.get_mut("input") {
-                arguments::make_replayable(input);
-            }
-            content.push(replayed);
         }
-        if !content.is_empty() {
-            turn.messages
-                .push(json!({"role": "assistant", "content": content}));
-        }
-        // A stop sequence can fall inside a call; with no call it is an ordinary end.
-        turn.cut_off = response["stop_reason"]
-            .as_str()
-            .filter(|reason| match *reason {
-                "tool_use" | "end_turn" | "pause_turn" => false,
-                "stop_sequence" => !turn.calls.is_empty(),
-                _ => true,
-            });
+        turn.echo_blocks(blocks, "/input");
+        turn.set_stop_reason(
+            &response["stop_reason"],
+            &["tool_use", "end_turn", "pause_turn"],
+        );
         Ok(turn)
     }
 
-    fn answer(&self, answers: &[Answer<'_>]) -> Vec<Value> {
-        let result = |answer: &Answer<'_>| {
-            let mut blocks = vec![json!({"type": "text", "text": answer.text})];
-            blocks.extend(answer.images(COMMON_IMAGES).iter().map(|image| {
+    fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value> {
+        let result = |reply: &ToolReply<'_>| {
+            let images = reply.images(COMMON_IMAGES).into_iter().map(|image| {
                 json!({"type": "image", "source": {"type": "base64", "media_type": image.mime_type(), "data": image.base64()}})
-            }));
-            let content = if blocks.len() == 1 {
-                json!(answer.text)
-            } else {
-                json!(blocks)
-            };
+            });
+            let content = reply.text_or_parts("text", images);
             let mut result =
-                json!({"type": "tool_result", "tool_use_id": answer.call.id, "content": content});
-            if answer.outcome.is_error() {
+                json!({"type": "tool_result", "tool_use_id": reply.call.id, "content": content});
+            if reply.outcome.is_error() {
                 result["is_error"] = true.into();
             }
             result
         };
-        vec![json!({"role": "user", "content": answers.iter().map(result).collect::<Value>()})]
+        vec![json!({"role": "user", "content": replies.iter().map(result).collect::<Value>()})]
     }
 
-    fn gather(&self) -> Box<dyn Gather> {
+    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
         Box::<Events>::default()
     }
 }
@@ -104,7 +90,7 @@ struct Events {
     blocks: BTreeMap<u64, (Map<String, Value>, String)>,
 }
 
-impl Gather for Events {
+impl StreamAccumulator for Events {
     fn push(&mut self, event: &Value) -> Result<String, WireError> {
         match string(&event["type"], "an event's type")? {
             "message_start" => self.message = object(&event["message"], "message")?.clone(),
@@ -124,16 +110,16 @@ impl Gather for Events {
                     match key.as_str() {
                         "type" => {}
                         "partial_json" => input.push_str(string(piece, key)?),
-                        "citation" => grow(block, "citations", &json!([piece])),
-                        _ => grow(block, key, piece),
+                        "citation" => append_delta(block, "citations", &json!([piece])),
+                        _ => append_delta(block, key, piece),
                     }
                 }
                 return Ok(text(&delta["text"]).to_owned());
             }
             "message_delta" => {
-                update(&mut self.message, &event["delta"], &[]);
+                merge_fields(&mut self.message, &event["delta"], &[]);
                 if let Value::Object(usage) = self.message.entry("usage").or_insert(json!({})) {
-                    update(usage, &event["usage"], &[]);
+                    merge_fields(usage, &event["usage"], &[]);
                 }
             }
             _ => {}
@@ -145,7 +131,7 @@ impl Gather for Events {
         self.message.get("stop_reason")?.as_str()?;
         let blocks = self.blocks.into_values().map(|(mut block, input)| {
             if !input.trim().is_empty() {
-                block.insert("input".into(), arguments::gathered(input));
+                block.insert("input".into(), arguments::parse_streamed(input));
             }
             block
         });

@@ -4,70 +4,56 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::read::{array, grow, index, object, string, text, unopened_block, update};
-use super::{Answer, Api, COMMON_IMAGES, Gather, Sent, SentCall, Turn};
+use super::read::{append_delta, array, index, merge_fields, object, string, text, unopened_block};
+use super::{Api, COMMON_IMAGES, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
+use crate::arguments;
+use crate::error::WireError;
 use crate::lower::Lowering;
-use crate::{WireError, arguments};
 
 pub(crate) struct Bedrock;
 
 impl Api for Bedrock {
-    fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
+    fn declare(&self, tool: ToolSpec<'_>, lowered: &mut Lowering) -> Value {
         json!({"toolSpec": {"name": tool.name, "description": tool.description, "inputSchema": {"json": lowered.schema}}})
     }
 
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
-        let (mut turn, mut content) = (Turn::default(), Vec::new());
-        for block in array(
-            &response["output"]["message"]["content"],
-            "output.message.content",
-        )? {
+        let mut turn = Turn::default();
+        let content = &response["output"]["message"]["content"];
+        let blocks = array(content, "output.message.content")?;
+        for block in blocks {
             turn.text.push_str(text(&block["text"]));
             let call = &block["toolUse"];
             if !call.is_null() && call["type"] != "server_tool_use" {
-                turn.calls.push(SentCall::identified(
+                turn.calls.push(RawCall::with_id(
                     &call["toolUseId"],
                     &call["name"],
                     &call["input"],
                 )?);
             }
-            let mut replayed = block.clone();
-            if let Some(input) = replayed.pointer_mut("/toolUse/input") {
-                arguments::make_replayable(input);
-            }
-            content.push(replayed);
         }
-        if !content.is_empty() {
-            turn.messages
-                .push(json!({"role": "assistant", "content": content}));
-        }
-        turn.cut_off = response["stopReason"]
-            .as_str()
-            .filter(|reason| match *reason {
-                "tool_use" | "end_turn" => false,
-                "stop_sequence" => !turn.calls.is_empty(),
-                _ => true,
-            });
+        turn.echo_blocks(blocks, "/toolUse/input");
+        turn.set_stop_reason(&response["stopReason"], &["tool_use", "end_turn"]);
         Ok(turn)
     }
 
-    fn answer(&self, answers: &[Answer<'_>]) -> Vec<Value> {
-        let result = |answer: &Answer<'_>| {
+    fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value> {
+        let result = |reply: &ToolReply<'_>| {
             // A `json` block must be an object with no `__type` key. Text has no such rules.
-            let mut blocks = vec![json!({"text": answer.text})];
-            blocks.extend(answer.images(COMMON_IMAGES).iter().map(|image| {
+            let mut blocks = vec![json!({"text": reply.text})];
+            blocks.extend(reply.images(COMMON_IMAGES).iter().map(|image| {
                 json!({"image": {"format": image.mime_type().trim_start_matches("image/"), "source": {"bytes": image.base64()}}})
             }));
-            let mut result = json!({"toolUseId": answer.call.id, "content": blocks});
-            if answer.outcome.is_error() {
+            let mut result = json!({"toolUseId": reply.call.id, "content": blocks});
+            if reply.outcome.is_error() {
                 result["status"] = "error".into();
             }
             json!({"toolResult": result})
         };
-        vec![json!({"role": "user", "content": answers.iter().map(result).collect::<Value>()})]
+        vec![json!({"role": "user", "content": replies.iter().map(result).collect::<Value>()})]
     }
 
-    fn gather(&self) -> Box<dyn Gather> {
+    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
         Box::<Events>::default()
     }
 }
@@ -95,15 +81,15 @@ impl Events {
     }
 }
 
-impl Gather for Events {
+impl StreamAccumulator for Events {
     fn push(&mut self, chunk: &Value) -> Result<String, WireError> {
         if let Some(event) = chunk.get("contentBlockStart")
             && let Some(call) = event["start"].get("toolUse")
         {
             self.block(event)?.call = Some(object(call, "toolUse")?.clone());
         }
-        update(&mut self.response, &chunk["messageStop"], &[]);
-        update(&mut self.response, &chunk["metadata"], &[]);
+        merge_fields(&mut self.response, &chunk["messageStop"], &[]);
+        merge_fields(&mut self.response, &chunk["metadata"], &[]);
         let Some(event) = chunk.get("contentBlockDelta") else {
             return Ok(String::new());
         };
@@ -117,7 +103,7 @@ impl Gather for Events {
                 .push_str(string(&call["input"], "toolUse.input")?);
         }
         for (key, piece) in delta["reasoningContent"].as_object().into_iter().flatten() {
-            grow(&mut block.reasoning, key, piece);
+            append_delta(&mut block.reasoning, key, piece);
         }
         block.text.push_str(text(&delta["text"]));
         Ok(text(&delta["text"]).to_owned())
@@ -144,7 +130,7 @@ impl Block {
             let input = if self.input.trim().is_empty() {
                 json!({})
             } else {
-                arguments::gathered(self.input)
+                arguments::parse_streamed(self.input)
             };
             call.insert("input".into(), input);
             Some(json!({"toolUse": call}))

@@ -2,29 +2,32 @@
 
 use serde_json::{Map, Value, json};
 
-use super::read::{array, first, grow, object, optional_array, string, text, update};
-use super::{Answer, Api, COMMON_IMAGES, Gather, Sent, SentCall, Turn, data_url};
+use super::read::{
+    append_delta, array, first_choice, merge_fields, object, optional_array, string, text,
+};
+use super::{Api, COMMON_IMAGES, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn, data_url};
+use crate::error::WireError;
+use crate::loss::LossKind;
 use crate::lower::Lowering;
-use crate::{LossKind, WireError};
 
-const LONGEST_DESCRIPTION: usize = 1024;
+const MAX_DESCRIPTION: usize = 1024;
 
 pub(crate) struct Chat;
 
 impl Api for Chat {
-    fn most_tools(&self) -> usize {
+    fn max_tools(&self) -> usize {
         128
     }
 
-    fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
+    fn declare(&self, tool: ToolSpec<'_>, lowered: &mut Lowering) -> Value {
         let mut description = tool.description.as_str();
-        if let Some((limit, _)) = description.char_indices().nth(LONGEST_DESCRIPTION) {
+        if let Some((limit, _)) = description.char_indices().nth(MAX_DESCRIPTION) {
             let head = &description[..limit];
             let end = head.rfind('\n').max(head.rfind(". ").map(|dot| dot + 1));
             let (head, rest) =
                 description.split_at(end.filter(|end| *end > limit / 2).unwrap_or(limit));
             lowered.schema["description"] = rest.trim().into();
-            lowered.lose(
+            lowered.add_loss(
                 "",
                 LossKind::Described,
                 "the end of a long description is moved into the schema",
@@ -40,23 +43,19 @@ impl Api for Chat {
     }
 
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
-        let choice = first(array(&response["choices"], "choices")?).unwrap_or(&Value::Null);
+        let choice = first_choice(array(&response["choices"], "choices")?).unwrap_or(&Value::Null);
         let message = &choice["message"];
         object(message, "choices[0].message")?;
         let mut turn = Turn {
             messages: vec![message.clone()],
-            text: said(message),
+            text: message_text(message),
             ..Turn::default()
         };
         for call in optional_array(&message["tool_calls"], "tool_calls")? {
-            // A custom tool is the application's own.
+            // A custom tool is not in the registry, so the application answers it.
             if call["type"] != "custom" {
-                let function = &call["function"];
-                turn.calls.push(SentCall::identified(
-                    &call["id"],
-                    &function["name"],
-                    &function["arguments"],
-                )?);
+                string(&call["id"], "a call's id")?;
+                turn.calls.push(RawCall::from_tool_call(call)?);
             }
         }
         let reason = choice["finish_reason"].as_str();
@@ -69,15 +68,15 @@ impl Api for Chat {
         Ok(turn)
     }
 
-    fn answer(&self, answers: &[Answer<'_>]) -> Vec<Value> {
+    fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value> {
         let (mut messages, mut parts) = (Vec::new(), Vec::new());
-        for answer in answers {
+        for reply in replies {
             messages.push(
-                json!({"role": "tool", "tool_call_id": answer.call.id, "content": answer.text}),
+                json!({"role": "tool", "tool_call_id": reply.call.id, "content": reply.text}),
             );
-            let images = answer.images(COMMON_IMAGES);
+            let images = reply.images(COMMON_IMAGES);
             if !images.is_empty() {
-                parts.push(json!({"type": "text", "text": answer.caption()}));
+                parts.push(json!({"type": "text", "text": reply.caption()}));
                 parts.extend(images.iter().map(
                     |image| json!({"type": "image_url", "image_url": {"url": data_url(image)}}),
                 ));
@@ -90,12 +89,12 @@ impl Api for Chat {
         messages
     }
 
-    fn gather(&self) -> Box<dyn Gather> {
+    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
         Box::<Chunks>::default()
     }
 }
 
-fn said(message: &Value) -> String {
+fn message_text(message: &Value) -> String {
     let content: String = match &message["content"] {
         Value::Array(parts) => parts.iter().map(|part| text(&part["text"])).collect(),
         content => text(content).to_owned(),
@@ -107,17 +106,17 @@ fn said(message: &Value) -> String {
 struct Chunks {
     response: Map<String, Value>,
     message: Map<String, Value>,
-    calls: Vec<Partial>,
+    calls: Vec<PartialCall>,
     finish_reason: Option<String>,
 }
 
 #[derive(Debug, Default)]
-struct Partial {
+struct PartialCall {
     index: Option<u64>,
     id: String,
     name: String,
     arguments: String,
-    /// Such as the thought signature that Gemini's compatible endpoint adds.
+    /// Any other fields, such as the thought signature that Gemini's compatible endpoint adds.
     other: Map<String, Value>,
 }
 
@@ -126,22 +125,22 @@ impl Chunks {
         object(piece, "a tool call")?;
         let (index, id) = (piece["index"].as_u64(), text(&piece["id"]));
         // Some servers give every call the same index, or none, and tell them apart by id.
-        let same = |call: &Partial| {
+        let same = |call: &PartialCall| {
             (index.is_none() || call.index == index)
                 && (id.is_empty() || call.id.is_empty() || call.id == id)
         };
-        let place = self.calls.iter().rposition(same).unwrap_or_else(|| {
-            self.calls.push(Partial {
+        let position = self.calls.iter().rposition(same).unwrap_or_else(|| {
+            self.calls.push(PartialCall {
                 index,
-                ..Partial::default()
+                ..PartialCall::default()
             });
             self.calls.len() - 1
         });
-        let call = &mut self.calls[place];
+        let call = &mut self.calls[position];
         if !id.is_empty() {
             id.clone_into(&mut call.id);
         }
-        // Some repeat the whole name in every chunk.
+        // Some servers repeat the whole name in every chunk.
         let name = text(&piece["function"]["name"]);
         if name != call.name {
             call.name.push_str(name);
@@ -153,18 +152,18 @@ impl Chunks {
                 .arguments
                 .push_str(string(more, "a piece of arguments")?),
         }
-        update(&mut call.other, piece, &["index", "id", "function"]);
+        merge_fields(&mut call.other, piece, &["index", "id", "function"]);
         Ok(())
     }
 }
 
-impl Gather for Chunks {
+impl StreamAccumulator for Chunks {
     fn push(&mut self, chunk: &Value) -> Result<String, WireError> {
-        update(&mut self.response, chunk, &["choices"]);
+        merge_fields(&mut self.response, chunk, &["choices"]);
         if chunk["choices"].is_null() && chunk["usage"].is_object() {
             return Ok(String::new());
         }
-        let Some(choice) = first(array(&chunk["choices"], "choices")?) else {
+        let Some(choice) = first_choice(array(&chunk["choices"], "choices")?) else {
             return Ok(String::new());
         };
         for (key, piece) in choice["delta"].as_object().into_iter().flatten() {
@@ -173,7 +172,7 @@ impl Gather for Chunks {
                 "tool_calls" => optional_array(piece, key)?
                     .iter()
                     .try_for_each(|call| self.add_to_call(call))?,
-                _ => grow(&mut self.message, key, piece),
+                _ => append_delta(&mut self.message, key, piece),
             }
         }
         if let Some(reason) = choice["finish_reason"]
@@ -182,17 +181,17 @@ impl Gather for Chunks {
         {
             self.finish_reason = Some(reason.to_owned());
         }
-        Ok(said(&choice["delta"]))
+        Ok(message_text(&choice["delta"]))
     }
 
     fn finish(mut self: Box<Self>) -> Option<Value> {
         let mut message = json!({"role": "assistant", "content": null});
-        update(message.as_object_mut()?, &self.message.into(), &[]);
+        merge_fields(message.as_object_mut()?, &self.message.into(), &[]);
         self.calls.sort_by_key(|call| call.index);
         if !self.calls.is_empty() {
-            let calls = self.calls.into_iter().enumerate().map(|(place, call)| {
+            let calls = self.calls.into_iter().enumerate().map(|(position, call)| {
                 let id = if call.id.is_empty() {
-                    format!("call_{place}")
+                    format!("call_{position}")
                 } else {
                     call.id
                 };

@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::read::{array, first, grow, object, optional_array, text, update};
-use super::{Answer, Api, Gather, Sent, SentCall, Turn};
-use crate::WireError;
+use super::read::{append_delta, array, first_choice, merge_fields, object, optional_array, text};
+use super::{Api, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
+use crate::error::WireError;
 use crate::lower::Lowering;
 
 const IMAGES: &[&str] = &["image/png", "image/jpeg", "image/webp"];
@@ -12,15 +12,15 @@ const IMAGES: &[&str] = &["image/png", "image/jpeg", "image/webp"];
 pub(crate) struct Gemini;
 
 impl Api for Gemini {
-    fn most_tools(&self) -> usize {
+    fn max_tools(&self) -> usize {
         512
     }
 
-    fn fallback(&self) -> &'static str {
+    fn fallback_note(&self) -> &'static str {
         "sent as parametersJsonSchema"
     }
 
-    fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
+    fn declare(&self, tool: ToolSpec<'_>, lowered: &mut Lowering) -> Value {
         let mut declared = json!({"name": tool.name, "description": tool.description});
         if !tool.strict {
             declared["parametersJsonSchema"] = lowered.schema.take();
@@ -30,7 +30,7 @@ impl Api for Gemini {
         declared
     }
 
-    fn list(&self, tools: Vec<Value>) -> Value {
+    fn wrap_tools(&self, tools: Vec<Value>) -> Value {
         if tools.is_empty() {
             json!([])
         } else {
@@ -39,9 +39,9 @@ impl Api for Gemini {
     }
 
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
-        refuse_blocked(response)?;
+        check_not_blocked(response)?;
         let candidate =
-            first(array(&response["candidates"], "candidates")?).unwrap_or(&Value::Null);
+            first_choice(array(&response["candidates"], "candidates")?).unwrap_or(&Value::Null);
         object(candidate, "candidates[0]")?;
         let cut_off = candidate["finishReason"]
             .as_str()
@@ -56,7 +56,7 @@ impl Api for Gemini {
         let parts = optional_array(&candidate["content"]["parts"], "parts")?;
         let mut turn = Turn {
             cut_off,
-            text: said(parts),
+            text: visible_text(parts),
             ..Turn::default()
         };
         for call in parts
@@ -69,7 +69,7 @@ impl Api for Gemini {
                 return Err(WireError::malformed(why));
             }
             turn.calls
-                .push(SentCall::new(&call["id"], &call["name"], &call["args"])?);
+                .push(RawCall::new(&call["id"], &call["name"], &call["args"])?);
         }
         if !parts.is_empty() {
             turn.messages.push(json!({"role": "model", "parts": parts}));
@@ -77,49 +77,47 @@ impl Api for Gemini {
         Ok(turn)
     }
 
-    fn answer(&self, answers: &[Answer<'_>]) -> Vec<Value> {
-        let part = |answer: &Answer<'_>| {
-            let key = if answer.outcome.is_error() {
+    fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value> {
+        let part = |reply: &ToolReply<'_>| {
+            let key = if reply.outcome.is_error() {
                 "error"
             } else {
                 "output"
             };
-            let mut result = json!({"name": answer.call.name, "response": {key: output(answer)}});
-            if !answer.call.id.is_null() {
-                result["id"] = answer.call.id.clone();
+            let mut result = json!({"name": reply.call.name, "response": {key: output(reply)}});
+            if !reply.call.id.is_null() {
+                result["id"] = reply.call.id.clone();
             }
-            let images = answer.images(IMAGES);
+            let images = reply.images(IMAGES);
             if !images.is_empty() {
                 let parts = images.iter().map(|image| json!({"inlineData": {"mimeType": image.mime_type(), "data": image.base64()}}));
                 result["parts"] = parts.collect();
             }
             json!({"functionResponse": result})
         };
-        vec![json!({"role": "user", "parts": answers.iter().map(part).collect::<Value>()})]
+        vec![json!({"role": "user", "parts": replies.iter().map(part).collect::<Value>()})]
     }
 
-    fn gather(&self) -> Box<dyn Gather> {
+    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
         Box::<Chunks>::default()
     }
 }
 
 /// The result as JSON, unless that would lose the runtime's notes or be misread.
-fn output(answer: &Answer<'_>) -> Value {
-    let whole = answer
-        .outcome
-        .json()
-        .filter(|value| value.to_string().as_str() == answer.text);
-    whole
-        .filter(|value| is_safe(value))
-        .cloned()
-        .unwrap_or_else(|| json!(answer.text))
+fn output(reply: &ToolReply<'_>) -> Value {
+    match reply.outcome.json() {
+        Some(value) if value.to_string().as_str() == reply.text && is_read_faithfully(value) => {
+            value.clone()
+        }
+        _ => json!(reply.text),
+    }
 }
 
-/// Gemini takes a `$ref` key for a pointer to a part, and every number for a double.
-fn is_safe(value: &Value) -> bool {
+/// Gemini reads a `$ref` key as a pointer to a part, and every number as a double.
+fn is_read_faithfully(value: &Value) -> bool {
     match value {
-        Value::Object(map) => !map.contains_key("$ref") && map.values().all(is_safe),
-        Value::Array(items) => items.iter().all(is_safe),
+        Value::Object(map) => !map.contains_key("$ref") && map.values().all(is_read_faithfully),
+        Value::Array(items) => items.iter().all(is_read_faithfully),
         Value::Number(number) => {
             number.is_f64() || number.as_i64().is_some_and(|n| n.unsigned_abs() <= 1 << 53)
         }
@@ -127,7 +125,7 @@ fn is_safe(value: &Value) -> bool {
     }
 }
 
-fn said(parts: &[Value]) -> String {
+fn visible_text(parts: &[Value]) -> String {
     parts
         .iter()
         .filter(|part| part["thought"] != true)
@@ -135,7 +133,7 @@ fn said(parts: &[Value]) -> String {
         .collect()
 }
 
-fn refuse_blocked(response: &Value) -> Result<(), WireError> {
+fn check_not_blocked(response: &Value) -> Result<(), WireError> {
     match response["promptFeedback"]["blockReason"].as_str() {
         Some(reason) => Err(WireError::vendor(
             Some(reason),
@@ -153,14 +151,15 @@ struct Chunks {
     parts: Vec<Map<String, Value>>,
 }
 
-impl Gather for Chunks {
+impl StreamAccumulator for Chunks {
     fn push(&mut self, chunk: &Value) -> Result<String, WireError> {
-        refuse_blocked(chunk)?;
-        update(&mut self.response, chunk, &["candidates"]);
-        let Some(candidate) = first(optional_array(&chunk["candidates"], "candidates")?) else {
+        check_not_blocked(chunk)?;
+        merge_fields(&mut self.response, chunk, &["candidates"]);
+        let Some(candidate) = first_choice(optional_array(&chunk["candidates"], "candidates")?)
+        else {
             return Ok(String::new());
         };
-        update(&mut self.candidate, candidate, &["content"]);
+        merge_fields(&mut self.candidate, candidate, &["content"]);
         // A part with a signature must go back as it came, so only bare text is joined.
         let bare = |part: &Map<String, Value>| {
             part.contains_key("text") && part.keys().all(|key| key == "text" || key == "thought")
@@ -172,12 +171,12 @@ impl Gather for Chunks {
                 Some(last)
                     if bare(last) && bare(part) && last.get("thought") == part.get("thought") =>
                 {
-                    grow(last, "text", &part["text"]);
+                    append_delta(last, "text", &part["text"]);
                 }
                 _ => self.parts.push(part.clone()),
             }
         }
-        Ok(said(parts))
+        Ok(visible_text(parts))
     }
 
     fn finish(mut self: Box<Self>) -> Option<Value> {

@@ -4,21 +4,23 @@ use serde_json::{Value, json};
 use tool_runtime::{Content, ErrorKind};
 
 use super::read::malformed;
-use super::{Answer, Api, Gather, Sent, SentCall, Turn};
-use crate::lower::{Lowering, take};
-use crate::names::Alphabet;
-use crate::{LossKind, WireError};
+use super::{Api, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
+use crate::error::WireError;
+use crate::loss::LossKind;
+use crate::lower::Lowering;
+use crate::lower::walk::take;
+use crate::names::Charset;
 
 const INVALID_PARAMS: i32 = -32602;
 
 pub(crate) struct Mcp;
 
 impl Api for Mcp {
-    fn alphabet(&self) -> Option<Alphabet> {
+    fn charset(&self) -> Option<Charset> {
         None
     }
 
-    fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
+    fn declare(&self, tool: ToolSpec<'_>, lowered: &mut Lowering) -> Value {
         let mut declared = json!(tool.declaration);
         declared["inputSchema"] = lowered.schema.take();
         if tool
@@ -28,7 +30,7 @@ impl Api for Mcp {
             && let Value::Object(declared) = &mut declared
         {
             take(declared, "outputSchema");
-            lowered.lose(
+            lowered.add_loss(
                 "",
                 LossKind::Omitted,
                 "an output schema that is not an object's is left out",
@@ -42,39 +44,36 @@ impl Api for Mcp {
             .as_array()
             .map_or(std::slice::from_ref(request), Vec::as_slice);
         Ok(Turn {
-            calls: requests.iter().map(call).collect::<Result<_, _>>()?,
+            calls: requests.iter().map(read_call).collect::<Result<_, _>>()?,
             ..Turn::default()
         })
     }
 
-    fn answer(&self, answers: &[Answer<'_>]) -> Vec<Value> {
-        let response = |Answer {
-                            call,
-                            outcome,
-                            text,
-                        }: &Answer<'_>| {
+    fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value> {
+        let response = |reply: &ToolReply<'_>| {
+            let (id, outcome) = (reply.call.id, reply.outcome);
             if let Some(error) = outcome
                 .error()
                 .filter(|error| error.kind() == ErrorKind::UnknownTool)
             {
-                return json!({"jsonrpc": "2.0", "id": call.id, "error": {"code": INVALID_PARAMS, "message": text, "data": error}});
+                return json!({"jsonrpc": "2.0", "id": id, "error": {"code": INVALID_PARAMS, "message": reply.text, "data": error}});
             }
             let content: Value = outcome.content().iter().filter_map(block).collect();
             let mut result = json!({"resultType": "complete", "content": content, "isError": outcome.is_error()});
             if let Some(value) = outcome.json().filter(|value| value.is_object()) {
                 result["structuredContent"] = value.clone();
             }
-            json!({"jsonrpc": "2.0", "id": call.id, "result": result})
+            json!({"jsonrpc": "2.0", "id": id, "result": result})
         };
-        answers.iter().map(response).collect()
+        replies.iter().map(response).collect()
     }
 
-    fn gather(&self) -> Box<dyn Gather> {
+    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
         Box::<Requests>::default()
     }
 }
 
-fn call(request: &Value) -> Result<SentCall<'_>, WireError> {
+fn read_call(request: &Value) -> Result<RawCall<'_>, WireError> {
     let (id, params) = (&request["id"], &request["params"]);
     if request["method"] != "tools/call" {
         return Err(malformed("method", "tools/call", &request["method"]));
@@ -82,7 +81,7 @@ fn call(request: &Value) -> Result<SentCall<'_>, WireError> {
     if !id.is_string() && !id.is_number() {
         return Err(malformed("id", "a string or a number", id));
     }
-    SentCall::new(id, &params["name"], &params["arguments"])
+    RawCall::new(id, &params["name"], &params["arguments"])
 }
 
 fn block(content: &Content) -> Option<Value> {
@@ -113,9 +112,9 @@ fn block(content: &Content) -> Option<Value> {
 #[derive(Debug, Default)]
 struct Requests(Vec<Value>);
 
-impl Gather for Requests {
+impl StreamAccumulator for Requests {
     fn push(&mut self, request: &Value) -> Result<String, WireError> {
-        call(request)?;
+        read_call(request)?;
         self.0.push(request.clone());
         Ok(String::new())
     }

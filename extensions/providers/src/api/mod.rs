@@ -1,40 +1,37 @@
-//! The envelopes: where each API puts declarations, calls and results.
+//! Each API's JSON for declarations, calls, streams and results.
 
 mod anthropic;
 mod bedrock;
 mod chat;
+mod formats;
 mod gemini;
 mod mcp;
 mod ollama;
-mod read;
+pub(crate) mod read;
 mod responses;
 
 use std::fmt::Debug;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tool_runtime::{Declaration, Image, Outcome};
 
-use crate::WireError;
+use crate::arguments::coerce_to_object;
+use crate::error::WireError;
 use crate::lower::Lowering;
-use crate::names::Alphabet;
-pub(crate) use read::{object, refuse_error_body};
-pub(crate) use {
-    anthropic::Anthropic, bedrock::Bedrock, chat::Chat, gemini::Gemini, mcp::Mcp, ollama::Ollama,
-    responses::Responses,
-};
+use crate::names::Charset;
 
 const COMMON_IMAGES: &[&str] = &["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 pub(crate) trait Api {
     /// What a tool's name may hold; `None` if names go as they are.
-    fn alphabet(&self) -> Option<Alphabet> {
-        Some(Alphabet {
+    fn charset(&self) -> Option<Charset> {
+        Some(Charset {
             punctuation: "-",
             digit_first: false,
         })
     }
 
-    fn most_tools(&self) -> usize {
+    fn max_tools(&self) -> usize {
         usize::MAX
     }
 
@@ -43,27 +40,27 @@ pub(crate) trait Api {
         None
     }
 
-    /// How a tool goes when the strict steps cannot carry it, for its loss.
-    fn fallback(&self) -> &'static str {
+    /// How the `NotStrict` loss begins, when the strict steps refuse a tool.
+    fn fallback_note(&self) -> &'static str {
         "sent without strict mode"
     }
 
-    fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value;
+    fn declare(&self, tool: ToolSpec<'_>, lowered: &mut Lowering) -> Value;
 
-    fn list(&self, tools: Vec<Value>) -> Value {
+    fn wrap_tools(&self, tools: Vec<Value>) -> Value {
         tools.into()
     }
 
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError>;
 
-    /// The messages that follow the model's turn. There is at least one answer.
-    fn answer(&self, answers: &[Answer<'_>]) -> Vec<Value>;
+    /// The messages that follow the model's turn. There is at least one result.
+    fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value>;
 
-    fn gather(&self) -> Box<dyn Gather>;
+    fn accumulator(&self) -> Box<dyn StreamAccumulator>;
 }
 
 /// Builds a whole response from chunks, each of which is an object.
-pub(crate) trait Gather: Debug + Send + Sync {
+pub(crate) trait StreamAccumulator: Debug + Send + Sync {
     /// Gives the text that the chunk adds.
     fn push(&mut self, chunk: &Value) -> Result<String, WireError>;
 
@@ -72,12 +69,12 @@ pub(crate) trait Gather: Debug + Send + Sync {
 }
 
 /// A tool as the model will know it.
-pub(crate) struct Sent<'a> {
+pub(crate) struct ToolSpec<'a> {
     pub(crate) declaration: &'a Declaration,
     pub(crate) name: &'a str,
-    /// Not blank, except on MCP.
+    /// It is never blank, except on MCP.
     pub(crate) description: String,
-    /// Those that are still valid under the lowered schema.
+    /// The examples that are still valid under the lowered schema.
     pub(crate) examples: Vec<Value>,
     pub(crate) strict: bool,
 }
@@ -85,23 +82,47 @@ pub(crate) struct Sent<'a> {
 /// What the model did in one response.
 #[derive(Default)]
 pub(crate) struct Turn<'r> {
-    pub(crate) calls: Vec<SentCall<'r>>,
+    pub(crate) calls: Vec<RawCall<'r>>,
     pub(crate) text: String,
     /// The turn as it goes back into the conversation.
     pub(crate) messages: Vec<Value>,
-    /// The API's word for why it stopped early.
+    /// The API's stop reason, if it stopped early.
     pub(crate) cut_off: Option<&'r str>,
 }
 
+impl<'r> Turn<'r> {
+    /// Sends `blocks` back as the assistant's message. `input` points to a call's arguments in a block.
+    fn echo_blocks(&mut self, blocks: &[Value], input: &str) {
+        let mut content = blocks.to_vec();
+        let inputs = content
+            .iter_mut()
+            .filter_map(|block| block.pointer_mut(input));
+        inputs.for_each(coerce_to_object);
+        if !content.is_empty() {
+            self.messages
+                .push(json!({"role": "assistant", "content": content}));
+        }
+    }
+
+    /// Marks the turn as cut off unless `reason` is a `normal` one. The calls must be read first.
+    fn set_stop_reason(&mut self, reason: &'r Value, normal: &[&str]) {
+        self.cut_off = reason.as_str().filter(|reason| match *reason {
+            // A stop sequence can fall inside a call; with no call it is an ordinary end.
+            "stop_sequence" => !self.calls.is_empty(),
+            reason => !normal.contains(&reason),
+        });
+    }
+}
+
 /// A call as the model wrote it.
-pub(crate) struct SentCall<'r> {
+pub(crate) struct RawCall<'r> {
     /// Null where the API gave none.
     pub(crate) id: &'r Value,
     pub(crate) name: &'r str,
     pub(crate) arguments: &'r Value,
 }
 
-impl<'r> SentCall<'r> {
+impl<'r> RawCall<'r> {
     fn new(id: &'r Value, name: &'r Value, arguments: &'r Value) -> Result<Self, WireError> {
         Ok(Self {
             id,
@@ -110,8 +131,14 @@ impl<'r> SentCall<'r> {
         })
     }
 
-    /// For an API whose results are matched by id.
-    fn identified(id: &'r Value, name: &'r Value, arguments: &'r Value) -> Result<Self, WireError> {
+    /// Reads an item of `tool_calls`, whose shape Chat Completions and Ollama share.
+    fn from_tool_call(call: &'r Value) -> Result<Self, WireError> {
+        let function = &call["function"];
+        Self::new(&call["id"], &function["name"], &function["arguments"])
+    }
+
+    /// As `new`, but requires an id, for an API that matches results by it.
+    fn with_id(id: &'r Value, name: &'r Value, arguments: &'r Value) -> Result<Self, WireError> {
         read::string(id, "a call's id")?;
         Self::new(id, name, arguments)
     }
@@ -125,13 +152,14 @@ impl<'r> SentCall<'r> {
     }
 }
 
-pub(crate) struct Answer<'a> {
-    pub(crate) call: SentCall<'a>,
+/// A call with its outcome, and the text to send for it.
+pub(crate) struct ToolReply<'a> {
+    pub(crate) call: RawCall<'a>,
     pub(crate) outcome: &'a Outcome,
     pub(crate) text: String,
 }
 
-impl Answer<'_> {
+impl ToolReply<'_> {
     /// The images of a type that the API takes. Any other would fail the request, so the text only names it.
     fn images(&self, types: &[&str]) -> Vec<&Image> {
         self.outcome
@@ -140,7 +168,20 @@ impl Answer<'_> {
             .collect()
     }
 
-    /// Introduces images that have to travel apart from their result.
+    /// The bare text if there are no `images`, or else a list of a `text_type` part and the images.
+    fn text_or_parts(
+        &self,
+        text_type: &str,
+        images: impl ExactSizeIterator<Item = Value>,
+    ) -> Value {
+        if images.len() == 0 {
+            return json!(self.text);
+        }
+        let text = json!({"type": text_type, "text": self.text});
+        std::iter::once(text).chain(images).collect()
+    }
+
+    /// The text before images that are sent in a separate message from their result.
     fn caption(&self) -> String {
         let id = self
             .call

@@ -2,22 +2,22 @@
 
 use serde_json::{Map, Value, json};
 
-use super::read::{grow, object, optional_array, text, update};
-use super::{Answer, Api, Gather, Sent, SentCall, Turn};
-use crate::WireError;
+use super::read::{append_delta, merge_fields, object, optional_array, text};
+use super::{Api, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
+use crate::error::WireError;
 use crate::lower::Lowering;
-use crate::names::Alphabet;
+use crate::names::Charset;
 
 const IMAGES: &[&str] = &["image/png", "image/jpeg", "image/webp"];
 
 pub(crate) struct Ollama;
 
 impl Api for Ollama {
-    fn alphabet(&self) -> Option<Alphabet> {
+    fn charset(&self) -> Option<Charset> {
         None
     }
 
-    fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
+    fn declare(&self, tool: ToolSpec<'_>, lowered: &mut Lowering) -> Value {
         json!({"type": "function", "function": {"name": tool.name, "description": tool.description, "parameters": lowered.schema}})
     }
 
@@ -30,12 +30,7 @@ impl Api for Ollama {
             ..Turn::default()
         };
         for call in optional_array(&message["tool_calls"], "tool_calls")? {
-            let function = &call["function"];
-            turn.calls.push(SentCall::new(
-                &call["id"],
-                &function["name"],
-                &function["arguments"],
-            )?);
+            turn.calls.push(RawCall::from_tool_call(call)?);
         }
         let unfinished = (response["done"] == false).then_some("it is not done");
         turn.cut_off = response["done_reason"]
@@ -45,31 +40,31 @@ impl Api for Ollama {
         Ok(turn)
     }
 
-    fn answer(&self, answers: &[Answer<'_>]) -> Vec<Value> {
-        let (mut results, mut pictures) = (Vec::new(), Vec::new());
-        for answer in answers {
+    fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value> {
+        let (mut results, mut image_messages) = (Vec::new(), Vec::new());
+        for reply in replies {
             let mut result =
-                json!({"role": "tool", "tool_name": answer.call.name, "content": answer.text});
-            if !answer.call.id.is_null() {
-                result["tool_call_id"] = answer.call.id.clone();
+                json!({"role": "tool", "tool_name": reply.call.name, "content": reply.text});
+            if !reply.call.id.is_null() {
+                result["tool_call_id"] = reply.call.id.clone();
             }
             results.push(result);
             // Only a user message is known to show a model its images.
-            let images: Vec<_> = answer
+            let images: Vec<_> = reply
                 .images(IMAGES)
                 .iter()
                 .map(|image| image.base64())
                 .collect();
             if !images.is_empty() {
-                pictures
-                    .push(json!({"role": "user", "content": answer.caption(), "images": images}));
+                image_messages
+                    .push(json!({"role": "user", "content": reply.caption(), "images": images}));
             }
         }
-        results.extend(pictures);
+        results.extend(image_messages);
         results
     }
 
-    fn gather(&self) -> Box<dyn Gather> {
+    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
         Box::<Chunks>::default()
     }
 }
@@ -80,13 +75,13 @@ struct Chunks {
     message: Map<String, Value>,
 }
 
-impl Gather for Chunks {
+impl StreamAccumulator for Chunks {
     fn push(&mut self, chunk: &Value) -> Result<String, WireError> {
-        update(&mut self.response, chunk, &["message"]);
+        merge_fields(&mut self.response, chunk, &["message"]);
         if chunk["done"] != true || !chunk["message"].is_null() {
             optional_array(&chunk["message"]["tool_calls"], "tool_calls")?;
             for (key, piece) in object(&chunk["message"], "message")? {
-                grow(&mut self.message, key, piece);
+                append_delta(&mut self.message, key, piece);
             }
         }
         Ok(text(&chunk["message"]["content"]).to_owned())

@@ -1,29 +1,26 @@
-//! Reading and gathering JSON that nobody has vouched for.
+//! Helpers to read untrusted responses, and to merge the chunks of a stream.
 
 use serde_json::{Map, Value};
+use tool_schema::raw::members;
 
-use crate::WireError;
+use crate::error::WireError;
 
 type Object = Map<String, Value>;
 
 /// Fails if the value is one of the shapes in which an API reports a failure.
-pub(crate) fn refuse_error_body(body: &Value) -> Result<(), WireError> {
+pub(crate) fn check_error_body(body: &Value) -> Result<(), WireError> {
     // Gemini wraps the error of a streamed request in a list.
     let body = body.get(0).unwrap_or(body);
-    let exception = body
-        .as_object()
-        .into_iter()
-        .flatten()
-        .find(|(key, _)| key.ends_with("Exception"));
+    let exception = members(Some(body)).find(|(key, _)| key.ends_with("Exception"));
     let (label, error) = match (&body["error"], exception) {
         (Value::Null, Some((name, error))) => (Some(name.as_str()), error),
-        (Value::Null, None) if wording(body).is_some() => (None, body),
+        (Value::Null, None) if error_message(body).is_some() => (None, body),
         (Value::Null, None) => return Ok(()),
         (error, _) => (None, error),
     };
     let message = error
         .as_str()
-        .or_else(|| wording(error))
+        .or_else(|| error_message(error))
         .map_or_else(|| error.to_string(), str::to_owned);
     let label = label.or_else(|| {
         ["code", "status", "type", "__type"]
@@ -33,7 +30,7 @@ pub(crate) fn refuse_error_body(body: &Value) -> Result<(), WireError> {
     Err(WireError::vendor(label, error["code"].as_i64(), &message))
 }
 
-fn wording(error: &Value) -> Option<&str> {
+fn error_message(error: &Value) -> Option<&str> {
     ["message", "Message", "detail"]
         .iter()
         .find_map(|key| error[key].as_str())
@@ -83,31 +80,31 @@ pub(super) fn index(value: &Value, what: &str) -> Result<u64, WireError> {
         .ok_or_else(|| malformed(what, "a whole number", value))
 }
 
-/// The string, or nothing.
+/// The string, or an empty one for any other value.
 pub(super) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-/// Of several alternatives that were asked for, the first.
-pub(super) fn first(alternatives: &[Value]) -> Option<&Value> {
-    alternatives
+/// The choice or candidate with index 0, since a request may ask for several.
+pub(super) fn first_choice(choices: &[Value]) -> Option<&Value> {
+    choices
         .iter()
-        .find(|one| one["index"].as_u64().unwrap_or(0) == 0)
+        .find(|choice| choice["index"].as_u64().unwrap_or(0) == 0)
 }
 
-/// Adds a piece to a field: text and lists grow, and anything else is replaced.
-pub(super) fn grow(whole: &mut Object, key: &str, piece: &Value) {
-    match (whole.get_mut(key), piece) {
+/// Merges a delta into a field: text and lists are appended to, and anything else is replaced.
+pub(super) fn append_delta(target: &mut Object, key: &str, piece: &Value) {
+    match (target.get_mut(key), piece) {
         (Some(_), Value::Null) => {}
         (Some(Value::String(text)), Value::String(more)) => text.push_str(more),
         (Some(Value::Array(items)), Value::Array(more)) => items.extend_from_slice(more),
-        _ => drop(whole.insert(key.to_owned(), piece.clone())),
+        _ => drop(target.insert(key.to_owned(), piece.clone())),
     }
 }
 
 /// Copies the fields of `from` that are set, other than those in `except`.
-pub(super) fn update(whole: &mut Object, from: &Value, except: &[&str]) {
-    let fields = from.as_object().into_iter().flatten();
-    let fields = fields.filter(|(key, value)| !value.is_null() && !except.contains(&key.as_str()));
-    whole.extend(fields.map(|(key, value)| (key.clone(), value.clone())));
+pub(super) fn merge_fields(target: &mut Object, from: &Value, except: &[&str]) {
+    let fields = members(Some(from))
+        .filter(|(key, value)| !value.is_null() && !except.contains(&key.as_str()));
+    target.extend(fields.map(|(key, value)| (key.clone(), value.clone())));
 }

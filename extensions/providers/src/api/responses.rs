@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::read::{array, index, object, optional_array, string, text};
-use super::{
-    Answer, Api, COMMON_IMAGES, Gather, Sent, SentCall, Turn, data_url, refuse_error_body,
-};
-use crate::WireError;
+use super::read::{array, check_error_body, index, object, optional_array, string, text};
+use super::{Api, COMMON_IMAGES, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn, data_url};
+use crate::error::WireError;
 use crate::lower::Lowering;
 
 pub(crate) struct Responses;
@@ -18,7 +16,7 @@ impl Api for Responses {
         Some(json!({"type": "tool_search"}))
     }
 
-    fn declare(&self, tool: Sent<'_>, lowered: &mut Lowering) -> Value {
+    fn declare(&self, tool: ToolSpec<'_>, lowered: &mut Lowering) -> Value {
         // Without `strict`, the API would try strict mode on a schema that was not made for it.
         json!({
             "type": "function",
@@ -46,7 +44,7 @@ impl Api for Responses {
         for item in output {
             match string(&item["type"], "an output item's type")? {
                 "function_call" => {
-                    turn.calls.push(SentCall::identified(
+                    turn.calls.push(RawCall::with_id(
                         &item["call_id"],
                         &item["name"],
                         &item["arguments"],
@@ -65,36 +63,30 @@ impl Api for Responses {
         Ok(turn)
     }
 
-    fn answer(&self, answers: &[Answer<'_>]) -> Vec<Value> {
-        let item = |answer: &Answer<'_>| {
-            let mut parts = vec![json!({"type": "input_text", "text": answer.text})];
-            let images = answer.images(COMMON_IMAGES).into_iter();
-            parts.extend(
-                images.map(|image| json!({"type": "input_image", "image_url": data_url(image)})),
-            );
-            let output = if parts.len() == 1 {
-                json!(answer.text)
-            } else {
-                json!(parts)
-            };
-            json!({"type": "function_call_output", "call_id": answer.call.id, "output": output})
+    fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value> {
+        let item = |reply: &ToolReply<'_>| {
+            let images = reply.images(COMMON_IMAGES).into_iter();
+            let images =
+                images.map(|image| json!({"type": "input_image", "image_url": data_url(image)}));
+            let output = reply.text_or_parts("input_text", images);
+            json!({"type": "function_call_output", "call_id": reply.call.id, "output": output})
         };
-        answers.iter().map(item).collect()
+        replies.iter().map(item).collect()
     }
 
-    fn gather(&self) -> Box<dyn Gather> {
+    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
         Box::<Events>::default()
     }
 }
 
-/// Each item is sent whole when it ends, so the pieces before that are only for showing.
+/// Each item is sent whole when it ends, so its deltas are only for display.
 #[derive(Debug, Default)]
 struct Events {
     items: BTreeMap<u64, Value>,
     response: Option<Value>,
 }
 
-impl Gather for Events {
+impl StreamAccumulator for Events {
     fn push(&mut self, event: &Value) -> Result<String, WireError> {
         match string(&event["type"], "an event's type")? {
             "response.output_text.delta" | "response.refusal.delta" => {
@@ -109,7 +101,7 @@ impl Gather for Events {
                     .insert(index(&event["output_index"], "output_index")?, item.into());
             }
             kind @ ("response.completed" | "response.incomplete" | "response.failed") => {
-                refuse_error_body(&event["response"])?;
+                check_error_body(&event["response"])?;
                 let mut response = object(&event["response"], "response")?.clone();
                 response
                     .entry("status")

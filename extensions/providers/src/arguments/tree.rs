@@ -7,8 +7,8 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-/// As deep as serde_json itself reads.
-const DEEPEST: usize = 128;
+/// This is serde_json's own recursion limit.
+const MAX_DEPTH: usize = 128;
 
 pub(super) enum Tree<'a> {
     Scalar(&'a str),
@@ -19,7 +19,7 @@ pub(super) enum Tree<'a> {
 impl<'a> Tree<'a> {
     /// `None` unless the text is one JSON value with no key given twice.
     pub(super) fn parse(text: &'a str) -> Option<Self> {
-        Self::read(serde_json::from_str(text).ok()?, DEEPEST)
+        Self::read(serde_json::from_str(text).ok()?, MAX_DEPTH)
     }
 
     fn read(raw: &'a RawValue, depth: usize) -> Option<Self> {
@@ -30,7 +30,7 @@ impl<'a> Tree<'a> {
             items.collect::<Option<_>>().map(Self::List)
         } else if text.starts_with('{') {
             let entries = serde_json::Deserializer::from_str(text)
-                .deserialize_map(Entries)
+                .deserialize_map(EntriesVisitor)
                 .ok()?;
             let mut seen = HashSet::new();
             if !entries.iter().all(|(key, _)| seen.insert(key)) {
@@ -56,7 +56,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Its JSON type. An integer is a `number`.
-    pub(super) fn kind(&self) -> &'static str {
+    pub(super) fn type_name(&self) -> &'static str {
         match self {
             Self::List(_) => "array",
             Self::Object(_) => "object",
@@ -67,18 +67,19 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Tells it from every other part of the same tree.
+    /// An id that is unique within one tree.
     pub(super) fn id(&self) -> usize {
         std::ptr::from_ref(self).addr()
     }
 
-    pub(super) fn survives_as_value(&self) -> bool {
+    /// Whether a `Value` would hold it unchanged.
+    pub(super) fn round_trips(&self) -> bool {
         match self {
-            Self::List(items) => items.iter().all(Self::survives_as_value),
+            Self::List(items) => items.iter().all(Self::round_trips),
             Self::Object(entries) => entries
                 .iter()
-                .all(|(key, value)| !key.starts_with("$serde_json::") && value.survives_as_value()),
-            Self::Scalar(text) if self.kind() == "number" => {
+                .all(|(key, value)| !key.starts_with("$serde_json::") && value.round_trips()),
+            Self::Scalar(text) if self.type_name() == "number" => {
                 // A float holds any 15 digits.
                 text.len() <= 15
                     || text
@@ -90,9 +91,9 @@ impl<'a> Tree<'a> {
     }
 }
 
-struct Entries;
+struct EntriesVisitor;
 
-impl<'de> Visitor<'de> for Entries {
+impl<'de> Visitor<'de> for EntriesVisitor {
     type Value = Vec<(String, &'de RawValue)>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

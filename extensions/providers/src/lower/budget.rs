@@ -1,40 +1,33 @@
 //! The size limits of the strict modes.
 
 use serde_json::Value;
+use tool_schema::raw::{list, members};
 
-use super::walk::{list, properties, requires, visit};
-use super::{Lowering, Unfit};
-
-/// What a request's strict tools have spent so far.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Budget {
-    tools: usize,
-    optional: usize,
-    unions: usize,
-}
+use super::walk::{properties, requires, visit};
+use super::{Lowering, Unsupported};
 
 /// Anthropic's limits are summed over the request.
-pub(super) fn anthropic(tool: &mut Lowering) -> Result<(), Unfit> {
-    let spent = &mut tool.budget;
-    spent.tools += 1;
+pub(super) fn anthropic(tool: &mut Lowering) -> Result<(), Unsupported> {
+    let used = &mut tool.budget;
+    used.tools += 1;
     visit(&mut tool.schema, &mut |node, _| {
-        spent.optional += properties(node)
+        used.optional += properties(node)
             .filter(|(name, _)| !requires(node, name))
             .count();
-        spent.unions += usize::from(node.contains_key("anyOf"));
+        used.unions += usize::from(node.contains_key("anyOf"));
     });
-    within(
+    check_limits(
         "the request",
         &[
-            (spent.tools, 20, "strict tools"),
-            (spent.optional, 24, "optional parameters"),
-            (spent.unions, 16, "unions"),
+            (used.tools, 20, "strict tools"),
+            (used.optional, 24, "optional parameters"),
+            (used.unions, 16, "unions"),
         ],
     )
 }
 
 /// OpenAI's limits hold for each schema.
-pub(super) fn openai(tool: &mut Lowering) -> Result<(), Unfit> {
+pub(super) fn openai(tool: &mut Lowering) -> Result<(), Unsupported> {
     let length = |value: &Value| {
         value
             .as_str()
@@ -44,25 +37,20 @@ pub(super) fn openai(tool: &mut Lowering) -> Result<(), Unfit> {
     visit(&mut tool.schema, &mut |node, _| {
         let listed = list(node.get("enum"));
         let size: usize = listed.iter().map(length).sum();
-        let definitions = node
-            .get("$defs")
-            .and_then(Value::as_object)
-            .into_iter()
-            .flatten();
         count += properties(node).count();
         values += listed.len();
         characters += size
             + properties(node)
-                .chain(definitions)
+                .chain(members(node.get("$defs")))
                 .map(|(name, _)| name.chars().count())
                 .sum::<usize>();
         largest_enum = largest_enum.max(if listed.len() > 250 { size } else { 0 });
     });
-    within(
+    check_limits(
         "the schema",
         &[
             (count, 5_000, "properties"),
-            (levels(&tool.schema), 10, "levels"),
+            (depth(&tool.schema), 10, "levels"),
             (values, 1_000, "enum values"),
             (characters, 120_000, "characters in names and values"),
             (largest_enum, 15_000, "characters in one large enum"),
@@ -70,29 +58,24 @@ pub(super) fn openai(tool: &mut Lowering) -> Result<(), Unfit> {
     )
 }
 
-fn levels(schema: &Value) -> usize {
-    let named = |key: &str| {
-        schema[key]
-            .as_object()
-            .into_iter()
-            .flat_map(|all| all.values())
-    };
+fn depth(schema: &Value) -> usize {
+    let named = |key: &str| members(schema.get(key)).map(|(_, child)| child);
     let inside = named("properties")
         .chain(schema.get("items"))
-        .map(levels)
+        .map(depth)
         .max();
     let beside = named("$defs")
         .chain(list(schema.get("anyOf")))
-        .map(levels)
+        .map(depth)
         .max();
     inside.map_or(0, |below| below + 1).max(beside.unwrap_or(0))
 }
 
-fn within(whole: &str, limits: &[(usize, usize, &str)]) -> Result<(), Unfit> {
-    match limits.iter().find(|(spent, limit, _)| spent > limit) {
-        Some((_, limit, what)) => Err(Unfit::new(
+fn check_limits(subject: &str, limits: &[(usize, usize, &str)]) -> Result<(), Unsupported> {
+    match limits.iter().find(|(used, limit, _)| used > limit) {
+        Some((_, limit, what)) => Err(Unsupported::new(
             "",
-            format!("{whole} would have more than {limit} {what}"),
+            format!("{subject} would have more than {limit} {what}"),
         )),
         None => Ok(()),
     }

@@ -2,111 +2,111 @@
 
 use serde_json::Value;
 
-use super::{Step, budget, keywords, objects, proto, references, seal, tidy, unions};
-use crate::names::Alphabet;
+use super::{
+    Lowering, Step, Unsupported, budget, keywords, normalize, objects, proto, references,
+    save_marks, unions,
+};
+use crate::names::Charset;
 
-pub(crate) const MCP: &[Step] = &[tidy::plain, tidy::object_root];
+pub(crate) const MCP: &[Step] = &[normalize::basic, normalize::object_root];
 
 pub(crate) const OPENAI: &[Step] = &[
-    tidy::plain,
+    normalize::basic,
     references::inline,
-    unions::root,
-    tidy::complete,
+    unions::flatten_root,
+    normalize::fill_missing,
 ];
 
 pub(crate) const OPENAI_STRICT: &[Step] = &[
-    tidy::plain,
+    normalize::basic,
     references::inline,
-    unions::root,
-    unions::any_of,
-    objects::maps_as_pairs,
-    unions::tuples,
-    objects::typed,
+    strict_shapes,
     objects::close,
-    |tool| keywords::keep(tool, openai_strict),
+    |tool| keywords::retain(tool, openai_strict),
     objects::require_all,
-    seal,
+    save_marks,
     budget::openai,
 ];
 
 pub(crate) const ANTHROPIC: &[Step] = &[
-    tidy::plain,
+    normalize::basic,
     references::inline,
-    unions::root,
+    unions::flatten_root,
     |tool| objects::rename(tool, CLAUDE),
-    seal,
+    save_marks,
 ];
 
 pub(crate) const ANTHROPIC_STRICT: &[Step] = &[
-    tidy::plain,
+    normalize::basic,
     references::inline,
-    references::refuse,
-    unions::root,
-    unions::any_of,
-    objects::maps_as_pairs,
-    unions::tuples,
-    objects::typed,
+    references::refuse_recursive,
+    strict_shapes,
     objects::close,
     objects::required_first,
-    |tool| keywords::keep(tool, anthropic_strict),
+    |tool| keywords::retain(tool, anthropic_strict),
     |tool| objects::rename(tool, CLAUDE),
-    seal,
+    save_marks,
     budget::anthropic,
 ];
 
 /// Gemini's `parameters`, whose every key is known from its protocol buffer.
 pub(crate) const GEMINI_PROTO: &[Step] = &[
-    tidy::plain,
+    normalize::basic,
     references::inline,
-    references::refuse,
-    unions::root,
-    unions::any_of,
-    objects::maps_as_pairs,
-    unions::tuples,
-    objects::typed,
+    references::refuse_recursive,
+    strict_shapes,
     |tool| objects::rename(tool, IDENTIFIER),
-    seal,
-    |tool| keywords::keep(tool, gemini_proto),
-    proto::spell,
+    save_marks,
+    |tool| keywords::retain(tool, gemini_proto),
+    proto::convert,
 ];
 
 /// Gemini's `parametersJsonSchema`.
 pub(crate) const GEMINI_JSON: &[Step] = &[
-    tidy::plain,
+    normalize::basic,
     references::inline,
-    unions::root,
+    unions::flatten_root,
     references::unroll,
-    unions::any_of,
-    tidy::complete,
-    |tool| keywords::keep(tool, gemini_json),
+    unions::to_any_of,
+    normalize::fill_missing,
+    |tool| keywords::retain(tool, gemini_json),
 ];
 
 pub(crate) const BEDROCK: &[Step] = &[
-    tidy::plain,
+    normalize::basic,
     references::inline,
-    unions::root,
+    unions::flatten_root,
     |tool| objects::rename(tool, CLAUDE),
-    seal,
+    save_marks,
     references::unroll,
     keywords::bare_root,
 ];
 
 pub(crate) const OLLAMA: &[Step] = &[
-    tidy::plain,
+    normalize::basic,
     references::inline,
-    unions::root,
+    unions::flatten_root,
     references::unroll,
-    unions::any_of,
-    unions::tuples,
-    |tool| keywords::keep(tool, |key, _| is_structure(key) || key == "enum"),
-    seal,
+    unions::to_any_of,
+    unions::tuples_as_lists,
+    |tool| keywords::retain(tool, |key, _| is_structure(key) || key == "enum"),
+    save_marks,
 ];
 
-const CLAUDE: Alphabet = Alphabet {
+/// The steps that all strict dialects share, after which every value has an explicit type.
+fn strict_shapes(tool: &mut Lowering) -> Result<(), Unsupported> {
+    unions::flatten_root(tool)?;
+    unions::to_any_of(tool)?;
+    objects::maps_as_pairs(tool)?;
+    unions::tuples_as_lists(tool)?;
+    objects::require_types(tool)
+}
+
+const CLAUDE: Charset = Charset {
     punctuation: ".-",
     digit_first: true,
 };
-const IDENTIFIER: Alphabet = Alphabet {
+const IDENTIFIER: Charset = Charset {
     punctuation: "",
     digit_first: false,
 };
@@ -151,7 +151,7 @@ fn is_regular(pattern: &Value) -> bool {
     })
 }
 
-fn both_strict(key: &str, value: &Value) -> bool {
+fn common_strict(key: &str, value: &Value) -> bool {
     match key {
         "additionalProperties" => true,
         "enum" => all(value, is_scalar),
@@ -163,24 +163,20 @@ fn both_strict(key: &str, value: &Value) -> bool {
 }
 
 fn openai_strict(key: &str, value: &Value) -> bool {
-    both_strict(key, value)
-        || matches!(
-            key,
-            "$ref" | "$defs" | "minItems" | "maxItems" | "multipleOf"
-        )
-        || matches!(
-            key,
-            "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum"
-        )
+    match key {
+        "$ref" | "$defs" | "minItems" | "maxItems" | "multipleOf" => true,
+        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => true,
+        _ => common_strict(key, value),
+    }
 }
 
 fn anthropic_strict(key: &str, value: &Value) -> bool {
-    both_strict(key, value)
+    common_strict(key, value)
         || (key == "format" && value == "uri")
         || (key == "minItems" && value.as_u64().is_some_and(|least| least <= 1))
 }
 
-fn both_gemini(key: &str, value: &Value) -> bool {
+fn common_gemini(key: &str, value: &Value) -> bool {
     match key {
         "format" | "minimum" | "maximum" => true,
         "minItems" | "maxItems" => value.is_i64(),
@@ -188,22 +184,24 @@ fn both_gemini(key: &str, value: &Value) -> bool {
     }
 }
 
-fn is_word(value: &Value) -> bool {
+fn is_nonempty_string(value: &Value) -> bool {
     value.as_str().is_some_and(|text| !text.is_empty())
 }
 
 fn gemini_proto(key: &str, value: &Value) -> bool {
     match key {
-        "enum" => all(value, is_word),
+        "enum" => all(value, is_nonempty_string),
         "default" => is_scalar(value) && !value.is_null(),
         "minLength" | "maxLength" => value.is_i64(),
-        _ => key == "pattern" || both_gemini(key, value),
+        _ => key == "pattern" || common_gemini(key, value),
     }
 }
 
 fn gemini_json(key: &str, value: &Value) -> bool {
     match key {
-        "enum" => all(value, |value| is_word(value) || value.is_number()),
-        _ => matches!(key, "additionalProperties" | "prefixItems") || both_gemini(key, value),
+        "enum" => all(value, |value| {
+            is_nonempty_string(value) || value.is_number()
+        }),
+        _ => matches!(key, "additionalProperties" | "prefixItems") || common_gemini(key, value),
     }
 }

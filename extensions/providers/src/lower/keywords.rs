@@ -1,53 +1,50 @@
-//! Keywords that a dialect has no place for, told in words.
+//! Moves the keywords that a dialect does not support into the description.
 
 use serde_json::Value;
+use tool_schema::raw::list;
 
-use super::walk::{Node, into_node, list, say, take, visit};
-use super::{Lowering, Unfit, mark, unmark};
-use crate::LossKind;
+use super::walk::{Node, add_sentence, description, into_node, take, visit};
+use super::{Lowering, Unsupported, mark, strip_marks};
+use crate::loss::LossKind;
 
-type Carried = fn(&str, &Value) -> bool;
+type IsSupported = fn(&str, &Value) -> bool;
 
-/// Keeps the keywords that are `carried`, and moves the rest into the description.
-pub(super) fn keep(tool: &mut Lowering, carried: Carried) -> Result<(), Unfit> {
-    tool.each(|tool, node, path| {
-        keep_in(tool, node, path, carried);
+/// Keeps the keywords that are `supported`, and moves the rest into the description.
+pub(super) fn retain(tool: &mut Lowering, supported: IsSupported) -> Result<(), Unsupported> {
+    tool.try_visit(|tool, node, path| {
+        retain_in(tool, node, path, supported);
         Ok(())
     })
 }
 
 /// Some models take only the three basic keywords at the root.
-pub(super) fn bare_root(tool: &mut Lowering) -> Result<(), Unfit> {
+pub(super) fn bare_root(tool: &mut Lowering) -> Result<(), Unsupported> {
     let mut root = into_node(tool.schema.take());
-    keep_in(tool, &mut root, "", |key, _| {
+    retain_in(tool, &mut root, "", |key, _| {
         matches!(key, "type" | "properties" | "required" | "description")
     });
     tool.schema = root.into();
     Ok(())
 }
 
-pub(super) fn keep_in(tool: &mut Lowering, node: &mut Node, path: &str, carried: Carried) {
+pub(super) fn retain_in(tool: &mut Lowering, node: &mut Node, path: &str, supported: IsSupported) {
     let refused = node
         .iter()
-        .filter(|(key, value)| !mark::is_mark(key) && !carried(key, value));
+        .filter(|(key, value)| !mark::is_mark(key) && !supported(key, value));
     for key in refused.map(|(key, _)| key.clone()).collect::<Vec<_>>() {
         let Some(sentence) = take(node, &key).and_then(|value| sentence(&key, &value)) else {
             continue;
         };
-        let description = node
-            .get("description")
-            .and_then(Value::as_str)
-            .unwrap_or_default();
-        // The runtime has already put defaults and examples into words.
-        let told = match key.as_str() {
-            "default" => description.contains("Default: "),
-            "examples" => description.contains("Example"),
+        // The runtime has already put defaults and examples in the description.
+        let described = match key.as_str() {
+            "default" => description(node).contains("Default: "),
+            "examples" => description(node).contains("Example"),
             _ => false,
         };
-        if !told {
-            say(node, &sentence);
+        if !described {
+            add_sentence(node, &sentence);
         }
-        tool.lose(path, LossKind::Described, format!("{key} is told in words"));
+        tool.add_loss(path, LossKind::Described, format!("{key} is told in words"));
     }
 }
 
@@ -64,13 +61,7 @@ fn sentence(key: &str, value: &Value) -> Option<String> {
         .as_str()
         .map_or_else(|| value.to_string(), str::to_owned);
     let plural = if *value == 1 { "" } else { "s" };
-    let values = || {
-        list(Some(value))
-            .iter()
-            .map(Value::to_string)
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
+    let values = || join_items(value, Value::to_string, ", ");
     Some(match key {
         "minimum" => format!("At least {value}."),
         "maximum" => format!("At most {value}."),
@@ -91,22 +82,22 @@ fn sentence(key: &str, value: &Value) -> Option<String> {
         "examples" => format!("Examples: {}.", values()),
         "enum" => format!("One of {}.", values()),
         "const" => format!("Exactly {value}."),
-        "not" => format!("Not {}.", sketch(value)),
+        "not" => format!("Not {}.", summarize(value)),
         "additionalProperties" if value.is_object() => {
-            format!("Any other key holds: {}.", sketch(value))
+            format!("Any other key holds: {}.", summarize(value))
         }
-        "propertyNames" => format!("Each key is: {}.", sketch(value)),
+        "propertyNames" => format!("Each key is: {}.", summarize(value)),
         "patternProperties" => {
             let rules = value.as_object()?.iter();
             let rules = rules.map(|(pattern, schema)| {
-                format!("A key that matches /{pattern}/ holds: {}.", sketch(schema))
+                format!(
+                    "A key that matches /{pattern}/ holds: {}.",
+                    summarize(schema)
+                )
             });
             rules.collect::<Vec<_>>().join(" ")
         }
-        "allOf" => {
-            let parts: Vec<_> = list(Some(value)).iter().map(sketch).collect();
-            format!("Also: {}.", parts.join(" and "))
-        }
+        "allOf" => format!("Also: {}.", join_items(value, summarize, " and ")),
         "oneOf" | "if" | "then" | "else" | "contains" | "minContains" | "maxContains"
         | "dependentRequired" | "dependentSchemas" | "contentEncoding" | "contentMediaType" => {
             format!("JSON Schema {key}: {value}.")
@@ -115,8 +106,13 @@ fn sentence(key: &str, value: &Value) -> Option<String> {
     })
 }
 
-/// A schema in as few words as say it all.
-pub(super) fn sketch(schema: &Value) -> String {
+fn join_items(items: &Value, show: fn(&Value) -> String, separator: &str) -> String {
+    let shown: Vec<_> = list(Some(items)).iter().map(show).collect();
+    shown.join(separator)
+}
+
+/// The shortest text that says all of a schema: a type, a constant, a choice of those, or its JSON.
+pub(super) fn summarize(schema: &Value) -> String {
     let only = schema
         .as_object()
         .filter(|node| node.len() == 1)
@@ -124,12 +120,10 @@ pub(super) fn sketch(schema: &Value) -> String {
     match only.map(|(key, value)| (key.as_str(), value)) {
         Some(("type", Value::String(kind))) => kind.clone(),
         Some(("const", value)) => value.to_string(),
-        Some(("anyOf", Value::Array(branches))) => {
-            branches.iter().map(sketch).collect::<Vec<_>>().join(" or ")
-        }
+        Some(("anyOf", branches @ Value::Array(_))) => join_items(branches, summarize, " or "),
         _ => {
             let mut schema = schema.clone();
-            unmark(&mut schema);
+            strip_marks(&mut schema);
             visit(&mut schema, &mut |node, _| {
                 node.retain(|key, value| key != "additionalProperties" || *value != false)
             });

@@ -1,51 +1,49 @@
 //! Lowering: the steps that rewrite a schema into what an API takes.
 //!
-//! A step that changes how a value is written leaves a mark in the schema. `seal` keeps the marked
-//! schema as the plan for reading calls, and takes the marks out of the one that is sent.
+//! A step that changes how a value is written leaves a mark in the schema. `save_marks` keeps the
+//! marked schema for restoring arguments, and strips the marks from the one that is sent.
 
 mod budget;
 pub(crate) mod dialects;
 mod keywords;
+mod normalize;
 mod objects;
 mod proto;
 mod references;
-mod tidy;
 mod unions;
-mod walk;
+pub(crate) mod walk;
 
 use serde_json::Value;
 use tool_runtime::Declaration;
 
+use crate::loss::{Loss, LossKind};
 use crate::names::Names;
-use crate::{Loss, LossKind};
-pub(crate) use budget::Budget;
-use walk::Node;
-pub(crate) use walk::{append, list, take, target, visit};
+use walk::{Node, visit};
 
 pub(crate) mod mark {
     /// On a property: it is optional, and null stands for leaving it out.
-    pub(crate) const FORCED: &str = "\0forced";
+    pub(crate) const OPTIONAL: &str = "\0optional";
     /// On a list: it stands for a map.
     pub(crate) const PAIRS: &str = "\0pairs";
     /// On an object: the declared name of each renamed property.
     pub(crate) const NAMES: &str = "\0names";
-    /// On a list that stands for a tuple: which branch of `items` each place takes.
-    pub(crate) const PLACES: &str = "\0places";
+    /// On a list that stands for a tuple: which branch of `items` each position takes.
+    pub(crate) const POSITIONS: &str = "\0places";
 
     pub(super) fn is_mark(key: &str) -> bool {
         key.starts_with('\0')
     }
 }
 
-pub(crate) type Step = fn(&mut Lowering) -> Result<(), Unfit>;
+pub(crate) type Step = fn(&mut Lowering) -> Result<(), Unsupported>;
 
-/// Why a list of steps cannot carry a tool.
-pub(crate) struct Unfit {
+/// Why a list of steps cannot express a tool's schema.
+pub(crate) struct Unsupported {
     pub(crate) path: String,
     pub(crate) reason: String,
 }
 
-impl Unfit {
+impl Unsupported {
     fn new(path: &str, reason: impl Into<String>) -> Self {
         Self {
             path: path.to_owned(),
@@ -54,12 +52,27 @@ impl Unfit {
     }
 }
 
+/// What a request's strict tools have used of its limits so far.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Budget {
+    tools: usize,
+    optional: usize,
+    unions: usize,
+}
+
+/// What it takes to map one tool's calls back to its declaration.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct ToolMapping {
+    pub(crate) name: String,
+    /// The lowered schema with its marks, if anything has to be undone.
+    pub(crate) marked: Option<Value>,
+    pub(crate) properties: Names,
+}
+
 /// One tool's schema, part of the way through the steps.
 pub(crate) struct Lowering {
-    pub(crate) tool: String,
     pub(crate) schema: Value,
-    pub(crate) plan: Option<Value>,
-    pub(crate) properties: Names,
+    pub(crate) mapping: ToolMapping,
     pub(crate) losses: Vec<Loss>,
     pub(crate) budget: Budget,
 }
@@ -69,12 +82,13 @@ impl Lowering {
         declaration: &Declaration,
         steps: &[Step],
         budget: Budget,
-    ) -> Result<Self, Unfit> {
+    ) -> Result<Self, Unsupported> {
         let mut lowering = Self {
-            tool: declaration.name().to_owned(),
             schema: declaration.input_schema().clone(),
-            plan: None,
-            properties: Names::default(),
+            mapping: ToolMapping {
+                name: declaration.name().to_owned(),
+                ..ToolMapping::default()
+            },
             losses: Vec::new(),
             budget,
         };
@@ -82,9 +96,9 @@ impl Lowering {
         Ok(lowering)
     }
 
-    pub(crate) fn lose(&mut self, path: &str, kind: LossKind, detail: impl Into<String>) {
+    pub(crate) fn add_loss(&mut self, path: &str, kind: LossKind, detail: impl Into<String>) {
         let loss = Loss {
-            tool: self.tool.clone(),
+            tool: self.mapping.name.clone(),
             path: path.to_owned(),
             kind,
             detail: detail.into(),
@@ -95,10 +109,10 @@ impl Lowering {
     }
 
     /// Runs `change` on every schema, each before those inside it.
-    fn each(
+    fn try_visit(
         &mut self,
-        mut change: impl FnMut(&mut Self, &mut Node, &str) -> Result<(), Unfit>,
-    ) -> Result<(), Unfit> {
+        mut change: impl FnMut(&mut Self, &mut Node, &str) -> Result<(), Unsupported>,
+    ) -> Result<(), Unsupported> {
         let (mut schema, mut result) = (self.schema.take(), Ok(()));
         visit(&mut schema, &mut |node, path| {
             if result.is_ok() {
@@ -110,15 +124,15 @@ impl Lowering {
     }
 }
 
-/// Ends the steps that have to be undone.
-fn seal(lowering: &mut Lowering) -> Result<(), Unfit> {
-    let plan = lowering.schema.clone();
-    lowering.plan = unmark(&mut lowering.schema).then_some(plan);
+/// Saves the marked schema and strips its marks. No later step may leave a mark.
+fn save_marks(lowering: &mut Lowering) -> Result<(), Unsupported> {
+    let marked = lowering.schema.clone();
+    lowering.mapping.marked = strip_marks(&mut lowering.schema).then_some(marked);
     Ok(())
 }
 
-/// Whether there were marks.
-fn unmark(schema: &mut Value) -> bool {
+/// Returns whether there were any marks.
+fn strip_marks(schema: &mut Value) -> bool {
     let mut marked = false;
     visit(schema, &mut |node, _| {
         marked |= node.keys().any(|key| mark::is_mark(key));

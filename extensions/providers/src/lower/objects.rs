@@ -3,28 +3,26 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
+use tool_schema::raw::{list, members, target};
 
-use super::walk::{Node, into_node, is, list, properties, requires, say, take, target, visit};
-use super::{Lowering, Unfit, keywords, mark};
-use crate::LossKind;
-use crate::names::{Alphabet, Names};
+use super::walk::{
+    Node, add_sentence, into_node, is_type, join, properties, requires, take, visit,
+};
+use super::{Lowering, Unsupported, keywords, mark};
+use crate::loss::LossKind;
+use crate::names::{Charset, Names};
 
-/// A map becomes a list of `{key, value}`. Closing it would leave it no key at all.
-pub(super) fn maps_as_pairs(tool: &mut Lowering) -> Result<(), Unfit> {
-    tool.each(|tool, node, path| {
+/// A map becomes a list of `{key, value}`. As a closed object it could hold no key at all.
+pub(super) fn maps_as_pairs(tool: &mut Lowering) -> Result<(), Unsupported> {
+    tool.try_visit(|tool, node, path| {
         let others = node
             .get("additionalProperties")
             .filter(|schema| schema.is_object());
-        let patterns = node
-            .get("patternProperties")
-            .and_then(Value::as_object)
-            .into_iter()
-            .flatten();
-        let mut entries: Vec<_> = patterns
+        let mut entries: Vec<_> = members(node.get("patternProperties"))
             .map(|(pattern, value)| (json!({"type": "string", "pattern": pattern}), value))
             .collect();
         entries.extend(others.map(|value| (json!({"type": "string"}), value)));
-        let Some((key, value)) = entries.pop().filter(|_| is(node, "object")) else {
+        let Some((key, value)) = entries.pop().filter(|_| is_type(node, "object")) else {
             return Ok(());
         };
         if path.is_empty()
@@ -32,11 +30,14 @@ pub(super) fn maps_as_pairs(tool: &mut Lowering) -> Result<(), Unfit> {
             || properties(node).next().is_some()
             || !list(node.get("required")).is_empty()
         {
-            return Err(Unfit::new(path, "it takes keys beside those that it lists"));
+            return Err(Unsupported::new(
+                path,
+                "it takes keys beside those that it lists",
+            ));
         }
         let (mut key, value) = (into_node(key), value.clone());
         if let Some(rules) = take(node, "propertyNames") {
-            super::unions::absorb(&mut key, into_node(rules));
+            super::unions::merge(&mut key, into_node(rules));
         }
         node.retain(|key, _| {
             !matches!(
@@ -54,50 +55,44 @@ pub(super) fn maps_as_pairs(tool: &mut Lowering) -> Result<(), Unfit> {
             },
             mark::PAIRS: true,
         })));
-        say(
+        add_sentence(
             node,
             "Send it as a list of key and value pairs, each key once.",
         );
-        tool.lose(path, LossKind::Pairs, "a map is sent as pairs");
+        tool.add_loss(path, LossKind::Pairs, "a map is sent as pairs");
         Ok(())
     })?;
     let root = tool.schema.clone();
-    tool.each(|_, node, path| {
-        let lists: Vec<_> = leaves(&root, list(node.get("anyOf")))
+    tool.try_visit(|_, node, path| {
+        let (maps, lists): (Vec<_>, Vec<_>) = reachable(&root, list(node.get("anyOf")))
             .into_iter()
             .filter(|leaf| leaf["type"] == "array")
-            .collect();
-        let maps = lists
-            .iter()
-            .filter(|leaf| leaf.get(mark::PAIRS).is_some())
-            .count();
-        match maps > 0 && maps < lists.len() {
-            true => Err(Unfit::new(
-                path,
-                "a map sent as pairs could not be told from a list",
-            )),
-            false => Ok(()),
+            .partition(|leaf| leaf.get(mark::PAIRS).is_some());
+        if maps.is_empty() || lists.is_empty() {
+            return Ok(());
         }
+        let reason = "a map sent as pairs could not be told from a list";
+        Err(Unsupported::new(path, reason))
     })
 }
 
-/// The schemas that a value may take, through unions and references.
-fn leaves<'a>(root: &'a Value, branches: &'a [Value]) -> Vec<&'a Value> {
-    let (mut found, mut waiting): (Vec<&Value>, Vec<_>) = (Vec::new(), branches.iter().collect());
-    while let Some(schema) = waiting.pop() {
+/// The schemas reachable through `anyOf` and `$ref`. Unlike `raw::branches`, it stays out of `allOf`.
+fn reachable<'a>(root: &'a Value, branches: &'a [Value]) -> Vec<&'a Value> {
+    let (mut found, mut pending): (Vec<&Value>, Vec<_>) = (Vec::new(), branches.iter().collect());
+    while let Some(schema) = pending.pop() {
         if !found.iter().any(|seen| std::ptr::eq(*seen, schema)) {
             found.push(schema);
-            waiting.extend(list(schema.get("anyOf")).iter().chain(target(root, schema)));
+            pending.extend(list(schema.get("anyOf")).iter().chain(target(root, schema)));
         }
     }
     found
 }
 
-/// Refuses a value whose shape is left open.
-pub(super) fn typed(tool: &mut Lowering) -> Result<(), Unfit> {
-    tool.each(|tool, node, path| {
-        // What is inside these is no shape of a value, and goes into words in any case.
-        keywords::keep_in(tool, node, path, |key, _| {
+/// Refuses a schema that does not give its value's full type.
+pub(super) fn require_types(tool: &mut Lowering) -> Result<(), Unsupported> {
+    tool.try_visit(|tool, node, path| {
+        // The schemas under these need no type, and would move into the description later anyway.
+        keywords::retain_in(tool, node, path, |key, _| {
             !matches!(
                 key,
                 "not"
@@ -119,9 +114,9 @@ pub(super) fn typed(tool: &mut Lowering) -> Result<(), Unfit> {
             .any(|key| node.contains_key(*key))
         {
             "it takes any value"
-        } else if is(node, "array") && !node.contains_key("items") {
+        } else if is_type(node, "array") && !node.contains_key("items") {
             "it can hold values of any shape"
-        } else if is(node, "object")
+        } else if is_type(node, "object")
             && !closed
             && !no_arguments
             && properties(node).next().is_none()
@@ -132,40 +127,37 @@ pub(super) fn typed(tool: &mut Lowering) -> Result<(), Unfit> {
         } else {
             return Ok(());
         };
-        Err(Unfit::new(path, reason))
+        Err(Unsupported::new(path, reason))
     })
 }
 
-pub(super) fn close(tool: &mut Lowering) -> Result<(), Unfit> {
-    tool.each(|tool, node, path| {
-        if is(node, "object") {
+pub(super) fn close(tool: &mut Lowering) -> Result<(), Unsupported> {
+    tool.try_visit(|tool, node, path| {
+        if is_type(node, "object") {
             node.entry("properties").or_insert(json!({}));
             if node.insert("additionalProperties".into(), false.into()) != Some(false.into()) {
-                tool.lose(path, LossKind::Closed, "an open object is closed");
+                tool.add_loss(path, LossKind::Closed, "an open object is closed");
             }
         }
         Ok(())
     })
 }
 
-/// Every property is required, and null stands for leaving an optional one out.
-pub(super) fn require_all(tool: &mut Lowering) -> Result<(), Unfit> {
+/// Makes every property required, so that null stands for leaving an optional one out.
+pub(super) fn require_all(tool: &mut Lowering) -> Result<(), Unsupported> {
     let root = tool.schema.clone();
-    tool.each(|_, node, path| {
-        if !is(node, "object") {
+    tool.try_visit(|_, node, path| {
+        if !is_type(node, "object") {
             return Ok(());
         }
         let mut all = take(node, "properties").map(into_node).unwrap_or_default();
         for (name, schema) in all.iter_mut().filter(|(name, _)| !requires(node, name)) {
-            if leaves(&root, std::slice::from_ref(schema))
+            if reachable(&root, std::slice::from_ref(schema))
                 .iter()
                 .any(|leaf| leaf["type"] == "null")
             {
-                let path = format!("{path}{}{name}", if path.is_empty() { "" } else { "." });
-                return Err(Unfit::new(
-                    &path,
-                    "null and leaving it out mean different things",
-                ));
+                let reason = "null and leaving it out mean different things";
+                return Err(Unsupported::new(&join(path, name), reason));
             }
             *schema = or_null(into_node(schema.take())).into();
         }
@@ -187,14 +179,14 @@ fn or_null(mut schema: Node) -> Node {
     };
     branches.push(json!({"type": "null"}));
     outer.insert("anyOf".into(), branches.into());
-    outer.insert(mark::FORCED.into(), true.into());
-    say(&mut outer, "Send null to omit it.");
+    outer.insert(mark::OPTIONAL.into(), true.into());
+    add_sentence(&mut outer, "Send null to omit it.");
     outer
 }
 
 /// Claude may skip an optional property that is listed before a required one.
-pub(super) fn required_first(tool: &mut Lowering) -> Result<(), Unfit> {
-    tool.each(|_, node, _| {
+pub(super) fn required_first(tool: &mut Lowering) -> Result<(), Unsupported> {
+    tool.try_visit(|_, node, _| {
         let mut all: Vec<_> = properties(node)
             .map(|(name, schema)| (name.clone(), schema.clone()))
             .collect();
@@ -207,22 +199,22 @@ pub(super) fn required_first(tool: &mut Lowering) -> Result<(), Unfit> {
 }
 
 /// Gives a property that the API would refuse another name, the same throughout the tool.
-pub(super) fn rename(tool: &mut Lowering, alphabet: Alphabet) -> Result<(), Unfit> {
+pub(super) fn rename(tool: &mut Lowering, charset: Charset) -> Result<(), Unsupported> {
     let mut declared = BTreeSet::new();
     visit(&mut tool.schema, &mut |node, _| {
         declared.extend(properties(node).map(|(name, _)| name.clone()))
     });
-    let names = Names::new(declared.iter().map(String::as_str), alphabet);
+    let names = Names::new(declared.iter().map(String::as_str), charset);
     if names.is_empty() {
         return Ok(());
     }
-    tool.each(|tool, node, path| {
-        let mut back = Node::new();
+    tool.try_visit(|tool, node, path| {
+        let mut originals = Node::new();
         let mut send = |name: &str| {
-            let sent = names.sent(name).to_owned();
+            let sent = names.wire_name(name).to_owned();
             if sent != name {
-                tool.lose(path, LossKind::Renamed, format!("{name} is sent as {sent}"));
-                back.insert(sent.clone(), name.into());
+                tool.add_loss(path, LossKind::Renamed, format!("{name} is sent as {sent}"));
+                originals.insert(sent.clone(), name.into());
             }
             sent
         };
@@ -239,11 +231,11 @@ pub(super) fn rename(tool: &mut Lowering, alphabet: Alphabet) -> Result<(), Unfi
                 .map(|name| send(name).into())
                 .collect();
         }
-        if !back.is_empty() {
-            node.insert(mark::NAMES.into(), back.into());
+        if !originals.is_empty() {
+            node.insert(mark::NAMES.into(), originals.into());
         }
         Ok(())
     })?;
-    tool.properties = names;
+    tool.mapping.properties = names;
     Ok(())
 }

@@ -1,12 +1,13 @@
-//! JSON Schema as Gemini's `Schema` message spells it.
+//! Converts JSON Schema to Gemini's `Schema` protobuf message.
 
 use serde_json::Value;
+use tool_schema::text::append_once;
 
-use super::walk::{Node, append, into_node, is, properties, take};
-use super::{Lowering, Unfit};
+use super::walk::{Node, into_node, is_type, properties, take};
+use super::{Lowering, Unsupported};
 
-pub(super) fn spell(tool: &mut Lowering) -> Result<(), Unfit> {
-    tool.each(|_, node, path| {
+pub(super) fn convert(tool: &mut Lowering) -> Result<(), Unsupported> {
+    tool.try_visit(|_, node, path| {
         while let Some(Value::Array(mut branches)) = take(node, "anyOf") {
             if branches.iter().any(|branch| branch["type"] != "null") {
                 let count = branches.len();
@@ -15,9 +16,9 @@ pub(super) fn spell(tool: &mut Lowering) -> Result<(), Unfit> {
                     node.insert("nullable".into(), true.into());
                 }
             }
-            // Vertex takes nothing beside `anyOf`, so the first branch speaks for all.
+            // Vertex takes nothing beside `anyOf`, so the other keywords move into the first branch.
             if let Some(Value::Object(first)) = branches.first_mut() {
-                hand_down(std::mem::take(node), first);
+                move_into_branch(std::mem::take(node), first);
             }
             if branches.len() > 1 {
                 node.insert("anyOf".into(), branches.into());
@@ -25,8 +26,8 @@ pub(super) fn spell(tool: &mut Lowering) -> Result<(), Unfit> {
             }
             *node = branches.pop().map(into_node).unwrap_or_default();
         }
-        if is(node, "object") && !path.is_empty() && properties(node).next().is_none() {
-            return Err(Unfit::new(path, "it is an object with no properties"));
+        if is_type(node, "object") && !path.is_empty() && properties(node).next().is_none() {
+            return Err(Unsupported::new(path, "it is an object with no properties"));
         }
         if let Some(Value::String(kind)) = node.get_mut("type") {
             kind.make_ascii_uppercase();
@@ -35,12 +36,12 @@ pub(super) fn spell(tool: &mut Lowering) -> Result<(), Unfit> {
     })
 }
 
-fn hand_down(union: Node, branch: &mut Node) {
+fn move_into_branch(union: Node, branch: &mut Node) {
     for (key, mut value) in union {
         if key == "description"
             && let (Value::String(text), Some(Value::String(own))) = (&mut value, branch.get(&key))
         {
-            append(text, own);
+            append_once(text, own);
         }
         branch.insert(key, value);
     }

@@ -1,35 +1,34 @@
-//! `$ref`: inlined where that ends, and otherwise kept, refused or cut.
+//! Inlines `$ref`. A recursive reference is kept, refused, or unrolled to a fixed depth.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
+use tool_schema::raw::{list, resolve};
 
-use super::unions::{absorb, merge_all_of};
-use super::walk::{Node, children, into_node, list, say, take, visit};
-use super::{Lowering, Unfit};
-use crate::LossKind;
-use crate::names::{Alphabet, Names};
+use super::unions::{merge, merge_all_of};
+use super::walk::{Node, add_sentence, children, into_node, take, visit};
+use super::{Lowering, Unsupported};
+use crate::loss::LossKind;
+use crate::names::{Charset, Names};
 
 /// Inlining can grow a schema exponentially, so it stops after this many copies, or this deep.
-const MOST_COPIES: usize = 500;
-const DEEPEST: usize = 32;
-/// How many levels of a recursive type are spelt out where references are refused.
-const LEVELS: usize = 2;
+const MAX_COPIES: usize = 500;
+const MAX_DEPTH: usize = 32;
+/// How many levels of a recursive type are unrolled where references are refused.
+const UNROLL_DEPTH: usize = 2;
 
-/// Inlines every reference that does not lead back to itself. The rest stand alone, and point into `$defs`.
-pub(super) fn inline(tool: &mut Lowering) -> Result<(), Unfit> {
+/// Inlines every reference that is not recursive. The rest point into `$defs`, with no other keyword.
+pub(super) fn inline(tool: &mut Lowering) -> Result<(), Unsupported> {
     let source = tool.schema.clone();
     let mut inliner = Inliner::new(&source)?;
-    let mut root = body(&source);
+    let mut root = without_defs(&source);
     // The root must be an object itself, even when its type is recursive.
     let mut seen = BTreeSet::new();
     while let Some(Value::String(pointer)) = take(&mut root, "$ref") {
-        if let Some(target) = inliner
-            .targets
-            .get(&pointer)
-            .filter(|_| seen.insert(pointer.clone()))
+        if let Some(target) = inliner.targets.get(&pointer)
+            && seen.insert(pointer)
         {
-            absorb(&mut root, target.clone());
+            merge(&mut root, target.clone());
         }
     }
     inliner.expand(&mut root, 0);
@@ -44,22 +43,20 @@ pub(super) fn inline(tool: &mut Lowering) -> Result<(), Unfit> {
         root.insert("$defs".into(), definitions.into());
     }
     tool.schema = root.into();
-    tool.each(|_, node, _| {
-        merge_all_of(node);
-        Ok(())
-    })
+    visit(&mut tool.schema, &mut |node, _| merge_all_of(node));
+    Ok(())
 }
 
-/// For a dialect with no references at all.
-pub(super) fn refuse(tool: &mut Lowering) -> Result<(), Unfit> {
-    tool.each(|_, node, path| match node.contains_key("$ref") {
-        true => Err(Unfit::new(path, "its type is recursive")),
+/// Refuses the references that are left, for a dialect that has none.
+pub(super) fn refuse_recursive(tool: &mut Lowering) -> Result<(), Unsupported> {
+    tool.try_visit(|_, node, path| match node.contains_key("$ref") {
+        true => Err(Unsupported::new(path, "its type is recursive")),
         false => Ok(()),
     })
 }
 
-/// Spells a recursive type out a few levels deep, and leaves what is below them open.
-pub(super) fn unroll(tool: &mut Lowering) -> Result<(), Unfit> {
+/// Expands a recursive type a few levels deep, and leaves what is below them open.
+pub(super) fn unroll(tool: &mut Lowering) -> Result<(), Unsupported> {
     let mut root = into_node(tool.schema.take());
     if let Some(definitions) = take(&mut root, "$defs") {
         let mut unroller = Unroller {
@@ -74,30 +71,18 @@ pub(super) fn unroll(tool: &mut Lowering) -> Result<(), Unfit> {
     Ok(())
 }
 
-fn body(schema: &Value) -> Node {
+fn without_defs(schema: &Value) -> Node {
     let mut node = into_node(schema.clone());
     node.retain(|key, _| key != "$defs" && key != "definitions");
     node
 }
 
-fn pointers(node: &Node) -> Vec<String> {
+fn references(node: &Node) -> Vec<String> {
     let mut found = Vec::new();
     visit(&mut node.clone().into(), &mut |node, _| {
         found.extend(node.get("$ref").and_then(Value::as_str).map(str::to_owned));
     });
     found
-}
-
-/// Follows a pointer written as a URI fragment, with its `%xx` escapes.
-fn resolve<'a>(source: &'a Value, pointer: &str) -> Option<&'a Value> {
-    let mut pieces = pointer.strip_prefix('#')?.split('%');
-    let mut bytes = pieces.next()?.as_bytes().to_vec();
-    for piece in pieces {
-        let (hex, rest) = piece.split_at_checked(2)?;
-        bytes.push(u8::from_str_radix(hex, 16).ok()?);
-        bytes.extend(rest.bytes());
-    }
-    source.pointer(str::from_utf8(&bytes).ok()?)
 }
 
 struct Inliner {
@@ -109,38 +94,35 @@ struct Inliner {
 }
 
 impl Inliner {
-    fn new(source: &Value) -> Result<Self, Unfit> {
+    fn new(source: &Value) -> Result<Self, Unsupported> {
         let (mut targets, mut edges) = (BTreeMap::new(), BTreeMap::new());
-        let mut waiting = pointers(&body(source));
-        while let Some(pointer) = waiting.pop() {
+        let mut pending = references(&without_defs(source));
+        while let Some(pointer) = pending.pop() {
             if targets.contains_key(&pointer) {
                 continue;
             }
-            let missing = || {
-                Unfit::new(
-                    "",
-                    format!("the reference {pointer:?} points to nothing in its schema"),
-                )
+            let Some(target) = resolve(source, &pointer).map(without_defs) else {
+                let reason = format!("the reference {pointer:?} points to nothing in its schema");
+                return Err(Unsupported::new("", reason));
             };
-            let target = body(resolve(source, &pointer).ok_or_else(missing)?);
-            let next = pointers(&target);
-            waiting.extend(next.clone());
+            let next = references(&target);
+            pending.extend(next.clone());
             edges.insert(pointer.clone(), next);
             targets.insert(pointer, target);
         }
-        let leads_back = |start: &&String| {
-            let (mut seen, mut waiting) = (BTreeSet::new(), vec![*start]);
-            while let Some(pointer) = waiting.pop() {
-                waiting.extend(edges[pointer].iter().filter(|next| seen.insert(*next)));
+        let is_recursive = |start: &&String| {
+            let (mut seen, mut pending) = (BTreeSet::new(), vec![*start]);
+            while let Some(pointer) = pending.pop() {
+                pending.extend(edges[pointer].iter().filter(|next| seen.insert(*next)));
             }
             seen.contains(start)
         };
-        let recursive = targets.keys().filter(leads_back).cloned().collect();
-        let alphabet = Alphabet {
+        let recursive = targets.keys().filter(is_recursive).cloned().collect();
+        let charset = Charset {
             punctuation: "",
             digit_first: true,
         };
-        let names = Names::new(targets.keys().map(|pointer| short(pointer)), alphabet);
+        let names = Names::new(targets.keys().map(|pointer| def_name(pointer)), charset);
         Ok(Self {
             targets,
             recursive,
@@ -151,7 +133,7 @@ impl Inliner {
     }
 
     fn name(&self, pointer: &str) -> String {
-        self.names.sent(short(pointer)).to_owned()
+        self.names.wire_name(def_name(pointer)).to_owned()
     }
 
     fn expand(&mut self, node: &mut Node, depth: usize) {
@@ -167,12 +149,12 @@ impl Inliner {
         let Some(mut target) = self.targets.get(&pointer).cloned() else {
             return;
         };
-        if self.recursive.contains(&pointer) || self.copies >= MOST_COPIES || depth >= DEEPEST {
-            let alone = json!({"$ref": format!("#/$defs/{}", self.name(&pointer))});
+        if self.recursive.contains(&pointer) || self.copies >= MAX_COPIES || depth >= MAX_DEPTH {
+            let bare = json!({"$ref": format!("#/$defs/{}", self.name(&pointer))});
             target = into_node(if node.is_empty() {
-                alone
+                bare
             } else {
-                json!({"anyOf": [alone]})
+                json!({"anyOf": [bare]})
             });
             if !self.kept.contains(&pointer) {
                 self.kept.push(pointer);
@@ -181,11 +163,11 @@ impl Inliner {
             self.copies += 1;
             self.expand(&mut target, depth + 1);
         }
-        absorb(node, target);
+        merge(node, target);
     }
 }
 
-fn short(pointer: &str) -> &str {
+fn def_name(pointer: &str) -> &str {
     pointer
         .strip_prefix("#/$defs/")
         .filter(|name| !name.is_empty())
@@ -195,7 +177,7 @@ fn short(pointer: &str) -> &str {
 struct Unroller<'a> {
     tool: &'a mut Lowering,
     definitions: Value,
-    /// The definitions being spelt out, each with the path where it starts.
+    /// The definitions being expanded, each with the path where it starts.
     open: Vec<(String, String)>,
     copies: usize,
 }
@@ -217,19 +199,19 @@ impl Unroller<'_> {
         let Some(Value::String(pointer)) = take(node, "$ref") else {
             return;
         };
-        let definition = &self.definitions[short(&pointer)];
+        let definition = &self.definitions[def_name(&pointer)];
         let above: Vec<_> = self
             .open
             .iter()
             .filter(|(open, _)| *open == pointer)
             .collect();
-        if above.len() < LEVELS && self.open.len() < DEEPEST && self.copies < MOST_COPIES {
+        if above.len() < UNROLL_DEPTH && self.open.len() < MAX_DEPTH && self.copies < MAX_COPIES {
             let mut copy = into_node(definition.clone());
             self.copies += 1;
             self.open.push((pointer, path.to_owned()));
             self.unroll(&mut copy, path);
             self.open.pop();
-            absorb(node, copy);
+            merge(node, copy);
             return;
         }
         let branches = definition
@@ -241,10 +223,10 @@ impl Unroller<'_> {
             node.insert("type".into(), kind.clone());
         }
         match above.first() {
-            Some((_, start)) => say(node, &format!("Has the same shape as {start}.")),
-            None => say(node, &format!("A {}.", short(&pointer))),
+            Some((_, start)) => add_sentence(node, &format!("Has the same shape as {start}.")),
+            None => add_sentence(node, &format!("A {}.", def_name(&pointer))),
         }
         self.tool
-            .lose(path, LossKind::Loosened, "a recursive type is cut off here");
+            .add_loss(path, LossKind::Loosened, "a recursive type is cut off here");
     }
 }

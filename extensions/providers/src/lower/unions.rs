@@ -1,37 +1,38 @@
 //! Unions and intersections, brought to the one form that every API reads: a nested `anyOf`.
 
 use serde_json::{Value, json};
+use tool_schema::raw::{list, strings, target};
 
-use super::walk::{Node, into_node, list, properties, requires, say, take};
-use super::{Lowering, Unfit, keywords, mark, tidy};
-use crate::LossKind;
+use super::walk::{Node, add_sentence, allowed_values, into_node, properties, requires, take};
+use super::{Lowering, Unsupported, keywords, mark, normalize};
+use crate::loss::LossKind;
 
-/// Merges `other` into `node`. A rule that both have, and that differs, is left in `allOf`.
-pub(super) fn absorb(node: &mut Node, other: Node) {
-    let mut clashes = Node::new();
+/// Merges `other` into `node`. A keyword on which they conflict is left in `allOf`.
+pub(super) fn merge(node: &mut Node, other: Node) {
+    let mut conflicts = Node::new();
     for (key, value) in other {
         match (key.as_str(), node.get_mut(&key), value) {
             (_, None, value) => drop(node.insert(key, value)),
             (_, Some(own), value) if *own == value => {}
-            ("description", _, Value::String(text)) => say(node, &text),
+            ("description", _, Value::String(text)) => add_sentence(node, &text),
             (key, ..) if keywords::is_annotation(key) => {}
             ("required" | "allOf", Some(Value::Array(own)), Value::Array(more)) => {
-                more.into_iter().for_each(|one| add(own, one));
+                more.into_iter().for_each(|one| push_unique(own, one));
             }
             ("properties", Some(Value::Object(own)), Value::Object(more)) => {
                 for (name, schema) in more {
                     if let Value::Object(own) = own.entry(name).or_insert(json!({})) {
-                        absorb(own, into_node(schema));
+                        merge(own, into_node(schema));
                     }
                 }
             }
-            (_, _, value) => drop(clashes.insert(key, value)),
+            (_, _, value) => drop(conflicts.insert(key, value)),
         }
     }
-    if !clashes.is_empty()
+    if !conflicts.is_empty()
         && let Value::Array(all) = node.entry("allOf").or_insert(json!([]))
     {
-        all.push(clashes.into());
+        all.push(conflicts.into());
     }
 }
 
@@ -45,12 +46,12 @@ pub(super) fn merge_all_of(node: &mut Node) {
             part = into_node(json!({"anyOf": [part]}));
         }
         merge_all_of(&mut part);
-        absorb(node, part);
+        merge(node, part);
     }
 }
 
-/// Makes the root one object. The branches of a union there pool their properties.
-pub(super) fn root(tool: &mut Lowering) -> Result<(), Unfit> {
+/// Makes the root one object. A union there is replaced by the properties of all its branches.
+pub(super) fn flatten_root(tool: &mut Lowering) -> Result<(), Unsupported> {
     let mut root = into_node(tool.schema.take());
     let definitions = json!({"$defs": root.get("$defs")});
     for (key, how_many) in [("anyOf", "at least"), ("oneOf", "exactly")] {
@@ -58,15 +59,15 @@ pub(super) fn root(tool: &mut Lowering) -> Result<(), Unfit> {
             continue;
         };
         let mut forms = Vec::new();
-        let mut waiting: Vec<_> = branches.iter().rev().collect();
+        let mut pending: Vec<_> = branches.iter().rev().collect();
         let mut seen = Vec::new();
-        while let Some(branch) = waiting.pop() {
+        while let Some(branch) = pending.pop() {
             if seen.contains(&branch) {
                 continue;
             }
             seen.push(branch);
-            waiting.extend(super::target(&definitions, branch));
-            waiting.extend(
+            pending.extend(target(&definitions, branch));
+            pending.extend(
                 ["anyOf", "oneOf"]
                     .iter()
                     .flat_map(|key| list(branch.get(key)))
@@ -78,10 +79,10 @@ pub(super) fn root(tool: &mut Lowering) -> Result<(), Unfit> {
                 }),
             );
         }
-        pool(&mut root, &forms);
-        let forms: Vec<_> = forms.into_iter().map(describe).collect();
+        merge_properties(&mut root, &forms);
+        let forms: Vec<_> = forms.into_iter().map(describe_form).collect();
         if !forms.is_empty() {
-            say(
+            add_sentence(
                 &mut root,
                 &format!(
                     "The arguments take {how_many} one of these forms: {}.",
@@ -89,74 +90,68 @@ pub(super) fn root(tool: &mut Lowering) -> Result<(), Unfit> {
                 ),
             );
         }
-        tool.lose(
+        tool.add_loss(
             "",
             LossKind::Described,
             format!("{key} at the root is merged into one object"),
         );
     }
-    keywords::keep_in(tool, &mut root, "", |key, _| {
+    keywords::retain_in(tool, &mut root, "", |key, _| {
         !matches!(
             key,
             "allOf" | "not" | "enum" | "const" | "if" | "then" | "else"
         )
     });
     tool.schema = root.into();
-    tidy::object_root(tool)
+    normalize::object_root(tool)
 }
 
-fn pool(root: &mut Node, forms: &[&Node]) {
-    let (mut pooled, mut required) = (Node::new(), Vec::new());
+fn merge_properties(root: &mut Node, forms: &[&Node]) {
+    let (mut merged, mut required) = (Node::new(), Vec::new());
     for (name, schema) in forms.iter().flat_map(|form| properties(form)) {
-        if let Value::Array(options) = pooled.entry(name).or_insert(json!([])) {
-            add(options, schema.clone());
+        if let Value::Array(options) = merged.entry(name).or_insert(json!([])) {
+            push_unique(options, schema.clone());
         }
         if forms.iter().all(|form| requires(form, name)) {
-            add(&mut required, name.as_str().into());
+            push_unique(&mut required, name.as_str().into());
         }
     }
     // The root's own schema for a property already covers every branch.
-    pooled.retain(|name, _| !properties(root).any(|(own, _)| own == name));
-    for options in pooled.values_mut() {
+    merged.retain(|name, _| !properties(root).any(|(own, _)| own == name));
+    for options in merged.values_mut() {
         *options = match list(Some(options)) {
             [only] => only.clone(),
             several => json!({"anyOf": several}),
         };
     }
-    absorb(
+    merge(
         root,
-        into_node(json!({"properties": pooled, "required": required})),
+        into_node(json!({"properties": merged, "required": required})),
     );
 }
 
-fn describe(form: &Node) -> String {
+fn describe_form(form: &Node) -> String {
     let optional = properties(form)
         .map(|(name, _)| name.as_str())
         .filter(|name| !requires(form, name));
-    let required = list(form.get("required"))
-        .iter()
-        .filter_map(Value::as_str)
-        .map(|name| {
-            let schema = form
-                .get("properties")
-                .map_or(&Value::Null, |all| &all[name]);
-            match schema
-                .get("const")
-                .map_or(list(schema.get("enum")), std::slice::from_ref)
-            {
-                [tag] => format!("{name} = {tag}"),
-                _ => name.to_owned(),
-            }
-        });
+    let required = strings(form.get("required")).map(|name| {
+        let schema = form
+            .get("properties")
+            .map_or(&Value::Null, |all| &all[name]);
+        match allowed_values(schema) {
+            [tag] => format!("{name} = {tag}"),
+            _ => name.to_owned(),
+        }
+    });
     let names: Vec<_> = required
         .chain(optional.map(|name| format!("optionally {name}")))
         .collect();
     format!("({})", names.join(", "))
 }
 
-/// Every schema has one type, or is an `anyOf` with no rule beside it. `const` becomes `enum`.
-pub(super) fn any_of(tool: &mut Lowering) -> Result<(), Unfit> {
-    tool.each(|tool, node, path| {
+/// Gives every schema one type, or an `anyOf` with only annotations beside it. `const` becomes `enum`.
+pub(super) fn to_any_of(tool: &mut Lowering) -> Result<(), Unsupported> {
+    tool.try_visit(|tool, node, path| {
         if let Some(value) = take(node, "const") {
             node.insert("enum".into(), json!([value]));
         }
@@ -164,7 +159,7 @@ pub(super) fn any_of(tool: &mut Lowering) -> Result<(), Unfit> {
             && let Some(branches) = take(node, "oneOf")
         {
             node.insert("anyOf".into(), branches);
-            tool.lose(path, LossKind::AnyOf, "oneOf is sent as anyOf");
+            tool.add_loss(path, LossKind::AnyOf, "oneOf is sent as anyOf");
         }
         if node.contains_key("anyOf") {
             distribute(node);
@@ -175,18 +170,19 @@ pub(super) fn any_of(tool: &mut Lowering) -> Result<(), Unfit> {
     })
 }
 
-/// Takes out the rules, and leaves the annotations.
-fn take_rules(node: &mut Node) -> Node {
-    let (notes, rules) = std::mem::take(node)
+/// Takes out the validation keywords, and leaves the annotations.
+fn take_constraints(node: &mut Node) -> Node {
+    let (annotations, rules) = std::mem::take(node)
         .into_iter()
         .partition(|(key, _)| keywords::is_annotation(key));
-    *node = notes;
+    *node = annotations;
     rules
 }
 
+/// Copies the validation keywords beside an `anyOf` into each of its branches.
 fn distribute(node: &mut Node) {
     let branches = take(node, "anyOf");
-    let shared = take_rules(node);
+    let shared = take_constraints(node);
     let mut flat = Vec::new();
     for branch in list(branches.as_ref()) {
         let mut branch = into_node(branch.clone());
@@ -195,7 +191,7 @@ fn distribute(node: &mut Node) {
             if branch.contains_key("type") {
                 take(&mut shared, "type");
             }
-            absorb(&mut branch, shared);
+            merge(&mut branch, shared);
         }
         match branch.get("anyOf") {
             Some(inner) if branch.len() == 1 => flat.extend_from_slice(list(Some(inner))),
@@ -214,11 +210,11 @@ fn split_types(node: &mut Node) {
         None if node.contains_key("properties") => kinds.push("object".into()),
         None => values
             .iter()
-            .for_each(|value| add(&mut kinds, kind_of(value).into())),
+            .for_each(|value| push_unique(&mut kinds, type_name(value).into())),
     }
     let of_kind = |kind: &Value| -> Vec<Value> {
         let fits =
-            |value: &&Value| kind == kind_of(value) || (kind == "integer" && value.is_number());
+            |value: &&Value| kind == type_name(value) || (kind == "integer" && value.is_number());
         values.iter().filter(fits).cloned().collect()
     };
     let mut branches = Vec::new();
@@ -241,11 +237,11 @@ fn split_types(node: &mut Node) {
             node.extend(only.clone());
         }
         _ => {
-            let rules = take_rules(node);
+            let rules = take_constraints(node);
             for branch in &mut branches {
                 let own = rules
                     .iter()
-                    .filter(|(key, _)| governs(key, &branch["type"]));
+                    .filter(|(key, _)| applies_to(key, &branch["type"]));
                 let own: Vec<_> = own
                     .map(|(key, value)| (key.clone(), value.clone()))
                     .collect();
@@ -256,7 +252,7 @@ fn split_types(node: &mut Node) {
     }
 }
 
-fn kind_of(value: &Value) -> &'static str {
+fn type_name(value: &Value) -> &'static str {
     match value {
         Value::Null => "null",
         Value::Bool(_) => "boolean",
@@ -267,7 +263,7 @@ fn kind_of(value: &Value) -> &'static str {
     }
 }
 
-fn governs(key: &str, kind: &Value) -> bool {
+fn applies_to(key: &str, kind: &Value) -> bool {
     match key {
         "type" | "enum" => false,
         "minLength" | "maxLength" | "pattern" | "format" => kind == "string",
@@ -281,29 +277,29 @@ fn governs(key: &str, kind: &Value) -> bool {
     }
 }
 
-/// A tuple becomes a list of any of its members, and its order is told in words.
-pub(super) fn tuples(tool: &mut Lowering) -> Result<(), Unfit> {
-    tool.each(|tool, node, path| {
-        let Some(Value::Array(places)) = take(node, "prefixItems") else {
+/// A tuple becomes a list of any of its members, and its order goes into the description.
+pub(super) fn tuples_as_lists(tool: &mut Lowering) -> Result<(), Unsupported> {
+    tool.try_visit(|tool, node, path| {
+        let Some(Value::Array(positions)) = take(node, "prefixItems") else {
             return Ok(());
         };
-        let order: Vec<_> = places.iter().map(keywords::sketch).collect();
-        say(node, &format!("In order: {}.", order.join("; ")));
-        tool.lose(path, LossKind::Described, "prefixItems is told in words");
+        let order: Vec<_> = positions.iter().map(keywords::summarize).collect();
+        add_sentence(node, &format!("In order: {}.", order.join("; ")));
+        tool.add_loss(path, LossKind::Described, "prefixItems is told in words");
         let mut members = Vec::new();
-        places
+        positions
             .iter()
             .cloned()
             .chain(take(node, "items"))
-            .for_each(|member| add(&mut members, member));
+            .for_each(|member| push_unique(&mut members, member));
         match members.as_slice() {
             [] => {}
             [only] => drop(node.insert("items".into(), only.clone())),
             _ => {
-                let taken = places
+                let taken = positions
                     .iter()
                     .map(|place| members.iter().position(|member| member == place));
-                node.insert(mark::PLACES.into(), taken.collect());
+                node.insert(mark::POSITIONS.into(), taken.collect());
                 node.insert("items".into(), json!({"anyOf": members}));
             }
         }
@@ -311,7 +307,7 @@ pub(super) fn tuples(tool: &mut Lowering) -> Result<(), Unfit> {
     })
 }
 
-fn add(all: &mut Vec<Value>, one: Value) {
+fn push_unique(all: &mut Vec<Value>, one: Value) {
     if !all.contains(&one) {
         all.push(one);
     }

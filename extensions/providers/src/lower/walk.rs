@@ -1,59 +1,50 @@
-//! Moving about in a schema by position, so that a property named like a keyword is left alone.
+//! Helpers to walk, read and edit a schema while it is lowered.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
+use tool_schema::raw::{self, Place, list, members};
+use tool_schema::text::append_once;
 
-pub(super) type Node = Map<String, Value>;
+pub(super) type Node = raw::Keywords;
 
-/// The schemas directly inside `node`, each with its parameter path.
+/// The schemas directly inside `node` that are lowered, each with its parameter path.
 pub(super) fn children<'a>(node: &'a mut Node, path: &str) -> Vec<(String, &'a mut Value)> {
-    let below = |name: &str| {
-        if path.is_empty() {
-            name.to_owned()
-        } else {
-            format!("{path}.{name}")
-        }
-    };
-    let mut found = Vec::new();
-    for (key, value) in node {
-        match (key.as_str(), value) {
-            ("properties" | "$defs" | "definitions", Value::Object(map)) => {
-                found.extend(map.iter_mut().map(|(name, schema)| (below(name), schema)));
-            }
-            ("patternProperties" | "dependentSchemas", Value::Object(map)) => {
-                found.extend(map.values_mut().map(|schema| (below("*"), schema)));
-            }
-            ("anyOf" | "oneOf" | "allOf", Value::Array(all)) => {
-                found.extend(all.iter_mut().map(|schema| (path.to_owned(), schema)));
-            }
-            ("prefixItems", Value::Array(all)) => {
-                found.extend(
-                    all.iter_mut()
-                        .enumerate()
-                        .map(|(place, schema)| (format!("{path}[{place}]"), schema)),
-                );
-            }
-            ("items" | "contains", schema) => found.push((format!("{path}[]"), schema)),
-            ("additionalProperties" | "propertyNames", schema @ Value::Object(_)) => {
-                found.push((below("*"), schema))
-            }
-            ("not" | "if" | "then" | "else", schema) => found.push((path.to_owned(), schema)),
-            _ => {}
-        }
-    }
-    found
+    raw::subschemas_mut(node)
+        .into_iter()
+        .filter_map(|(key, place, child)| Some((child_path(path, key, place, child)?, child)))
+        .collect()
 }
 
-/// Calls `see` on every schema, each before those inside it.
-pub(crate) fn visit(schema: &mut Value, see: &mut dyn FnMut(&mut Node, &str)) {
-    fn at(schema: &mut Value, path: &str, see: &mut dyn FnMut(&mut Node, &str)) {
+/// The parameter path of a subschema, or `None` for one that lowering leaves alone.
+pub(super) fn child_path(path: &str, key: &str, place: Place<'_>, child: &Value) -> Option<String> {
+    Some(match (key, place) {
+        ("properties" | "$defs" | "definitions", Place::Name(name)) => join(path, name),
+        ("patternProperties" | "dependentSchemas", Place::Name(_)) => join(path, "*"),
+        ("additionalProperties" | "propertyNames", Place::Only) if child.is_object() => {
+            join(path, "*")
+        }
+        ("prefixItems", Place::Index(index)) => format!("{path}[{index}]"),
+        ("items" | "contains", Place::Only) => format!("{path}[]"),
+        ("anyOf" | "oneOf" | "allOf", Place::Index(_)) => path.to_owned(),
+        ("not" | "if" | "then" | "else", Place::Only) => path.to_owned(),
+        _ => return None,
+    })
+}
+
+pub(super) fn join(path: &str, name: &str) -> String {
+    format!("{path}{}{name}", if path.is_empty() { "" } else { "." })
+}
+
+/// Calls `visitor` on every schema, each before those inside it.
+pub(crate) fn visit(schema: &mut Value, visitor: &mut dyn FnMut(&mut Node, &str)) {
+    fn visit_at(schema: &mut Value, path: &str, visitor: &mut dyn FnMut(&mut Node, &str)) {
         if let Value::Object(node) = schema {
-            see(node, path);
+            visitor(node, path);
             for (path, child) in children(node, path) {
-                at(child, &path, see);
+                visit_at(child, &path, visitor);
             }
         }
     }
-    at(schema, "", see);
+    visit_at(schema, "", visitor);
 }
 
 /// Removes a key and keeps the order of the rest, which `Map::remove` does not.
@@ -63,30 +54,22 @@ pub(crate) fn take(node: &mut Node, key: &str) -> Option<Value> {
     Some(value)
 }
 
-pub(crate) fn list(value: Option<&Value>) -> &[Value] {
-    value.and_then(Value::as_array).map_or(&[], Vec::as_slice)
+/// The values of `const` or `enum`, which are none if the schema has neither.
+pub(crate) fn allowed_values(schema: &Value) -> &[Value] {
+    let constant = schema.get("const");
+    constant.map_or(list(schema.get("enum")), std::slice::from_ref)
 }
 
-/// What the schema's `$ref` points to.
-pub(crate) fn target<'a>(root: &'a Value, schema: &Value) -> Option<&'a Value> {
-    root.pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?)
-}
-
-pub(super) fn is(node: &Node, kind: &str) -> bool {
+pub(super) fn is_type(node: &Node, kind: &str) -> bool {
     node.get("type").is_some_and(|name| name == kind)
 }
 
 pub(super) fn properties(node: &Node) -> impl Iterator<Item = (&String, &Value)> {
-    node.get("properties")
-        .and_then(Value::as_object)
-        .into_iter()
-        .flatten()
+    members(node.get("properties"))
 }
 
 pub(super) fn requires(node: &Node, name: &str) -> bool {
-    list(node.get("required"))
-        .iter()
-        .any(|required| required == name)
+    raw::strings(node.get("required")).any(|required| required == name)
 }
 
 pub(super) fn into_node(schema: Value) -> Node {
@@ -96,27 +79,14 @@ pub(super) fn into_node(schema: Value) -> Node {
     }
 }
 
-/// Adds a sentence to the description.
-pub(super) fn say(node: &mut Node, sentence: &str) {
-    let mut text = node
-        .get("description")
-        .and_then(Value::as_str)
-        .unwrap_or_default()
-        .to_owned();
-    append(&mut text, sentence);
-    node.insert("description".into(), text.into());
+pub(super) fn description(node: &Node) -> &str {
+    let text = node.get("description").and_then(Value::as_str);
+    text.unwrap_or_default()
 }
 
-pub(crate) fn append(text: &mut String, sentence: &str) {
-    if text.contains(sentence) {
-        return;
-    }
-    text.truncate(text.trim_end().len());
-    text.push_str(match text.chars().last() {
-        None => "",
-        Some(_) if text.contains('\n') => "\n",
-        Some(last) if last.is_alphanumeric() => ". ",
-        Some(_) => " ",
-    });
-    text.push_str(sentence);
+/// Adds a sentence to the description.
+pub(super) fn add_sentence(node: &mut Node, sentence: &str) {
+    let mut text = description(node).to_owned();
+    append_once(&mut text, sentence);
+    node.insert("description".into(), text.into());
 }

@@ -14,7 +14,7 @@ use tool_runtime::{Call, Decision, Declaration, Effect, Outcome};
 pub fn script(declarations: &[Declaration], host: &str, endpoint: &str) -> String {
     let tools: Vec<_> = declarations.iter().map(tool).collect();
     let configuration = json!({"host": host, "endpoint": endpoint, "tools": tools});
-    // A string to parse, and no literal, in which a key named `__proto__` would be special.
+    // It goes as a string to parse, since a key named `__proto__` is special in an object literal.
     let mut literal = Value::from(configuration.to_string()).to_string();
     for special in ['<', '>', '&', '\u{2028}', '\u{2029}'] {
         literal = literal.replace(special, &format!("\\u{:04x}", u32::from(special)));
@@ -48,11 +48,11 @@ pub struct Request {
     #[serde(default)]
     arguments: Value,
     /// Added by the script once the person has answered. The agent writes only `arguments`.
-    decision: Option<Answer>,
+    decision: Option<UserDecision>,
 }
 
 #[derive(Deserialize)]
-struct Answer {
+struct UserDecision {
     token: String,
     approve: bool,
 }
@@ -61,13 +61,12 @@ impl Request {
     /// The call to give to `Registry::call_one`.
     pub fn into_call(self) -> Call {
         let call = Call::new(self.name, self.arguments);
-        match self.decision {
-            Some(Answer {
-                token,
-                approve: true,
-            }) => call.with_decision(token, Decision::Approve),
-            Some(Answer { token, .. }) => call.with_decision(token, Decision::Deny(String::new())),
-            None => call,
+        let Some(UserDecision { token, approve }) = self.decision else {
+            return call;
+        };
+        match approve {
+            true => call.with_decision(token, Decision::Approve),
+            false => call.with_decision(token, Decision::Deny(String::new())),
         }
     }
 }

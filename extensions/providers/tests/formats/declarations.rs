@@ -407,3 +407,20 @@ fn deferred_tools_come_with_the_apis_search_tool() {
         assert_eq!(none.tools(), Wire::new(format, &tools).unwrap().tools());
     }
 }
+
+#[test]
+fn a_list_where_one_schema_belongs_is_refused() {
+    for (keyword, path) in [("not", "a"), ("contains", "a[]")] {
+        let input = json!({"type": "object", "properties": {"a": {keyword: [{}]}}});
+        let error = Wire::new(Anthropic, &[Declaration::new("odd", "Be odd.", input)]).unwrap_err();
+        let reason = format!("[{{}}] at {path:?} is not a schema");
+        assert!(error.to_string().ends_with(&reason), "{error}");
+    }
+}
+
+#[test]
+fn a_root_description_of_several_lines_continues_the_tools_line() {
+    let input = json!({"type": "object", "description": "One.\nTwo."});
+    let wire = Wire::new(Anthropic, &[Declaration::new("odd", "Be odd", input)]).unwrap();
+    assert_eq!(wire.tools()[0]["description"], "Be odd. One.\nTwo.");
+}

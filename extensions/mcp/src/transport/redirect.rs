@@ -6,13 +6,13 @@ use std::os::fd::{AsFd, OwnedFd};
 use rustix::stdio::dup2_stdout;
 use tokio::fs::File;
 
-/// While it lives, stdout leads to stderr, for C libraries and child processes too.
-pub(super) struct Diversion {
+/// While it lives, stdout goes to stderr, for C libraries and child processes too.
+pub(super) struct StdoutRedirect {
     stdout: OwnedFd,
 }
 
-impl Diversion {
-    /// Also gives the way to the real stdout.
+impl StdoutRedirect {
+    /// Starts the redirect, and returns a handle to the real stdout with it.
     pub(super) fn start() -> io::Result<(Self, File)> {
         let stdout = io::stdout().as_fd().try_clone_to_owned()?;
         let protocol = File::from_std(stdout.try_clone()?.into());
@@ -21,7 +21,7 @@ impl Diversion {
     }
 }
 
-impl Drop for Diversion {
+impl Drop for StdoutRedirect {
     fn drop(&mut self) {
         // An unfinished line is still in std's buffer, and belongs on stderr.
         let flushed = io::stdout().flush();

@@ -1,36 +1,37 @@
-//! Undoes the lowerings that a plan's marks record.
+//! Undoes the lowerings that a schema's marks record.
 
 use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
+use tool_schema::raw::{list, target};
 
-use super::fit::{Fit, item, member};
+use super::matcher::{Matcher, item_schema, property_schema};
 use super::tree::Tree;
-use crate::lower::{list, mark, target};
+use crate::lower::mark;
 
-/// The arguments as the declared schema wants them. `None` if the model's own text should go on:
+/// The arguments as the declared schema wants them. `None` if the model's own text should be used:
 /// nothing needs undoing, or it does not parse cleanly.
-pub(crate) fn raise(plan: &Value, text: &str) -> Option<String> {
+pub(crate) fn restore(marked: &Value, text: &str) -> Option<String> {
     let tree = Tree::parse(text)?;
     let mut edits = Edits {
-        fit: Fit::new(plan),
+        matcher: Matcher::new(marked),
         seen: HashSet::new(),
         dropped: HashSet::new(),
         renamed: HashMap::new(),
         maps: HashSet::new(),
     };
-    edits.find(plan, &tree);
+    edits.find(marked, &tree);
     if edits.dropped.is_empty() && edits.renamed.is_empty() && edits.maps.is_empty() {
         return None;
     }
-    let mut raised = String::with_capacity(text.len());
-    edits.write(&tree, &mut raised);
-    Some(raised)
+    let mut restored = String::with_capacity(text.len());
+    edits.write(&tree, &mut restored);
+    Some(restored)
 }
 
 /// What to change, by the id of each value.
 struct Edits<'s> {
-    fit: Fit<'s>,
+    matcher: Matcher<'s>,
     seen: HashSet<(usize, usize)>,
     dropped: HashSet<usize>,
     renamed: HashMap<usize, &'s str>,
@@ -47,8 +48,8 @@ impl<'s> Edits<'s> {
         {
             return;
         }
-        let taken = ["anyOf", "oneOf"].map(|key| self.fit.branch(list(schema.get(key)), value));
-        let also = target(self.fit.root, schema)
+        let taken = ["anyOf", "oneOf"].map(|key| self.matcher.branch(list(schema.get(key)), value));
+        let also = target(self.matcher.root, schema)
             .into_iter()
             .chain(list(schema.get("allOf")));
         for part in also.chain(taken.into_iter().flatten()) {
@@ -63,13 +64,13 @@ impl<'s> Edits<'s> {
                     self.maps.insert(value.id());
                 }
                 for (index, value) in items.iter().enumerate() {
-                    self.find(item(schema, index), value);
+                    self.find(item_schema(schema, index), value);
                 }
             }
             Tree::Object(entries) => {
                 for (key, value) in entries {
-                    let property = member(schema, key);
-                    if value.kind() == "null" && property.get(mark::FORCED).is_some() {
+                    let property = property_schema(schema, key);
+                    if value.type_name() == "null" && property.get(mark::OPTIONAL).is_some() {
                         self.dropped.insert(value.id());
                     }
                     if let Some(name) = schema[mark::NAMES][key].as_str() {
@@ -118,7 +119,7 @@ impl<'s> Edits<'s> {
     }
 }
 
-/// The key, still in its quotes, and the value.
+/// Reads a `{key, value}` item. The key is still in its quotes.
 fn pair<'t, 'a>(item: &'t Tree<'a>) -> Option<(&'a str, &'t Tree<'a>)> {
     match (item, item.get("key")?) {
         (Tree::Object(entries), Tree::Scalar(key))

@@ -1,16 +1,20 @@
 //! Spellings that some API or client refuses, rewritten with no change of meaning.
 
 use serde_json::{Value, json};
+use tool_schema::raw::{Place, list};
 
-use super::walk::{Node, children, is, list, take};
-use super::{Lowering, Unfit, mark};
+use super::walk::{Node, child_path, children, is_type, take};
+use super::{Lowering, Unsupported, mark};
 
-/// No boolean schemas, `$schema`, numeric formats or draft-07 tuples.
-pub(super) fn plain(tool: &mut Lowering) -> Result<(), Unfit> {
+/// Removes `$schema` and numeric formats, and rewrites boolean schemas and draft-07 tuples.
+pub(super) fn basic(tool: &mut Lowering) -> Result<(), Unsupported> {
     if !tool.schema.is_object() {
-        return Err(Unfit::new("", "its input schema is not a JSON object"));
+        return Err(Unsupported::new(
+            "",
+            "its input schema is not a JSON object",
+        ));
     }
-    tool.each(|_, node, path| {
+    tool.try_visit(|_, node, path| {
         node.retain(|key, _| {
             !matches!(key.as_str(), "$schema" | "$id" | "$comment") && !mark::is_mark(key)
         });
@@ -18,35 +22,40 @@ pub(super) fn plain(tool: &mut Lowering) -> Result<(), Unfit> {
             take(node, "format");
         }
         if node.get("items").is_some_and(Value::is_array) {
-            let places = take(node, "items");
+            let positions = take(node, "items");
             let rest = take(node, "additionalItems");
-            node.extend(places.map(|places| ("prefixItems".to_owned(), places)));
+            node.extend(positions.map(|positions| ("prefixItems".to_owned(), positions)));
             node.extend(rest.map(|rest| ("items".to_owned(), rest)));
         }
         if node.get("items") == Some(&Value::Bool(false)) {
             take(node, "items");
-            let places = list(node.get("prefixItems")).len();
-            node.entry("maxItems").or_insert(places.into());
+            let positions = list(node.get("prefixItems")).len();
+            node.entry("maxItems").or_insert(positions.into());
         }
         for (path, child) in children(node, path) {
             match child {
                 Value::Bool(true) => *child = any_value(),
                 Value::Bool(false) => *child = json!({"not": {}}),
                 Value::Object(_) => {}
-                _ => {
-                    return Err(Unfit::new(
-                        &path,
-                        format!("{child} at {path:?} is not a schema"),
-                    ));
-                }
+                _ => return Err(not_a_schema(child, &path)),
+            }
+        }
+        // `children` skips a list that stands where a single schema belongs.
+        for (key, child) in node.iter().filter(|(_, child)| child.is_array()) {
+            if let Some(path) = child_path(path, key, Place::Only, child) {
+                return Err(not_a_schema(child, &path));
             }
         }
         Ok(())
     })
 }
 
-/// The root is an object and has `properties`.
-pub(super) fn object_root(tool: &mut Lowering) -> Result<(), Unfit> {
+fn not_a_schema(child: &Value, path: &str) -> Unsupported {
+    Unsupported::new(path, format!("{child} at {path:?} is not a schema"))
+}
+
+/// Makes sure that the root is an object with `properties`.
+pub(super) fn object_root(tool: &mut Lowering) -> Result<(), Unsupported> {
     match &mut tool.schema {
         Value::Object(root) if !root.contains_key("type") || has_type(root, "object") => {
             root.insert("type".into(), "object".into());
@@ -56,21 +65,21 @@ pub(super) fn object_root(tool: &mut Lowering) -> Result<(), Unfit> {
         other => {
             let found = &other["type"];
             let reason = format!(r#"its input schema has the type {found}, not "object""#);
-            Err(Unfit::new("", reason))
+            Err(Unsupported::new("", reason))
         }
     }
 }
 
-/// Every list has `items`, and every object `properties`.
-pub(super) fn complete(tool: &mut Lowering) -> Result<(), Unfit> {
-    tool.each(|_, node, _| {
+/// Gives every list `items`, and every object `properties`.
+pub(super) fn fill_missing(tool: &mut Lowering) -> Result<(), Unsupported> {
+    tool.try_visit(|_, node, _| {
         if has_type(node, "array") {
             node.entry("items")
                 .or_insert(json!({"description": "Any value."}));
         }
-        if is(node, "object") && !node.contains_key("properties") {
+        if is_type(node, "object") && !node.contains_key("properties") {
             node.insert("properties".into(), json!({}));
-            // Grammar-bound servers would read an empty list of properties as "no keys".
+            // Servers with constrained decoding would read empty `properties` as "no keys".
             node.entry("additionalProperties").or_insert(true.into());
         }
         Ok(())
@@ -78,7 +87,7 @@ pub(super) fn complete(tool: &mut Lowering) -> Result<(), Unfit> {
 }
 
 fn has_type(node: &Node, kind: &str) -> bool {
-    is(node, kind) || list(node.get("type")).iter().any(|name| name == kind)
+    is_type(node, kind) || list(node.get("type")).iter().any(|name| name == kind)
 }
 
 fn any_value() -> Value {

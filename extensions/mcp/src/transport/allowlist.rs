@@ -7,12 +7,12 @@ const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
 /// Neither list is ever empty, which rmcp would read as "allow all".
 #[derive(Debug)]
-pub(crate) struct Allowed {
+pub(crate) struct Allowlist {
     hosts: Vec<String>,
     origins: Vec<String>,
 }
 
-impl Allowed {
+impl Allowlist {
     pub(crate) fn loopback() -> Self {
         let origins = |host| ["http", "https"].map(|scheme| format!("{scheme}://{host}:*"));
         Self {
@@ -21,11 +21,11 @@ impl Allowed {
         }
     }
 
-    pub(crate) fn host(&mut self, host: String) {
+    pub(crate) fn add_host(&mut self, host: String) {
         self.hosts.push(host);
     }
 
-    pub(crate) fn origin(&mut self, origin: &str) {
+    pub(crate) fn add_origin(&mut self, origin: &str) {
         self.origins
             .push(with_port(origin).unwrap_or_else(|| origin.to_owned()));
     }

@@ -1,9 +1,10 @@
 use serde_json::{Value, json};
 use tool_mcp::Server;
+use tool_providers::{Format, Wire};
 use tool_runtime::{Declaration, Registry, Tool};
 
 use crate::client::{BOTH, Client, NEW, OLD, text};
-use crate::library::{reviewed, server};
+use crate::library::{Desk, reviewed, server};
 
 /// The listed schema and the structured result, which must fit it.
 async fn structured(client: &Client, name: &str) -> (Value, Value) {
@@ -152,5 +153,22 @@ async fn images_and_resources_keep_their_order() {
             link,
         ]);
         assert_eq!(response["result"]["content"], expected);
+    }
+}
+
+#[tokio::test]
+async fn the_server_and_the_mcp_wire_format_give_the_same_content() {
+    let registry = reviewed();
+    let wire = Wire::new(Format::Mcp, registry.declarations()).unwrap();
+    let request = json!({"id": 1, "method": "tools/call", "params": {"name": "floor_plan"}});
+    let calls = wire.calls(&request).unwrap();
+    let outcomes = registry.call_all(&Desk::default(), calls).await;
+    let reply = wire.reply(&request, &outcomes).unwrap();
+    let content = &reply[0]["result"]["content"];
+    assert_eq!(content[3]["name"], "cellar");
+    for revision in BOTH {
+        let client = Client::of(server().0, revision).await;
+        let served = client.call("floor_plan", json!({})).await;
+        assert_eq!(served["result"]["content"], *content);
     }
 }

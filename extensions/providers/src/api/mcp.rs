@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use tool_runtime::{Content, ErrorKind};
+use tool_schema::names::link_name;
 
 use super::read::malformed;
 use super::{Api, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
@@ -84,6 +85,7 @@ fn read_call(request: &Value) -> Result<RawCall<'_>, WireError> {
     RawCall::new(id, &params["name"], &params["arguments"])
 }
 
+/// `tool-mcp` builds the same blocks from rmcp's types, and one of its tests compares the two.
 fn block(content: &Content) -> Option<Value> {
     Some(match content {
         Content::Text(text) => json!({"type": "text", "text": text}),
@@ -100,7 +102,7 @@ fn block(content: &Content) -> Option<Value> {
                 json!({"type": "resource", "resource": fields})
             } else {
                 fields["type"] = "resource_link".into();
-                fields["name"] = resource.uri().into();
+                fields["name"] = link_name(resource.uri()).into();
                 fields
             }
         }

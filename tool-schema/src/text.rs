@@ -64,6 +64,23 @@ pub fn escape_truncated(text: &str, limit: usize) -> String {
     escaped
 }
 
+/// Cuts `text` at `limit` characters, and marks the cut.
+pub fn truncate(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The dotted path of the field `name` in the object at `path`, which is empty at the top level.
+pub fn join_path(path: &str, name: &str) -> String {
+    if path.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{path}.{name}")
+    }
+}
+
 /// The caller's text, in quotes.
 pub fn quote(text: &str) -> String {
     let start: String = text.chars().take(QUOTED + 1).collect();

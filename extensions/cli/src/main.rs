@@ -11,7 +11,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 use tool_runtime::escape_hidden;
 
-use commands::{Common, call, diff, eval, export, lint, show};
+use commands::{GlobalArgs, call, diff, eval, export, lint, show};
 
 /// Know that a set of tools for a language model is good
 #[derive(Parser)]
@@ -20,11 +20,11 @@ use commands::{Common, call, diff, eval, export, lint, show};
     version,
     after_help = "Exit codes: 0 clean, 1 findings, 2 cannot run."
 )]
-struct Program {
+struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    common: Common,
+    global: GlobalArgs,
 }
 
 #[derive(Subcommand)]
@@ -46,29 +46,29 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let matches = Program::command().get_matches();
-    let Program { command, common } =
-        Program::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let matches = Cli::command().get_matches();
+    let Cli { command, global } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let passed = match command {
-        Command::Lint(arguments) => lint::run(arguments, common),
-        Command::Rules => lint::list_rules(common),
-        Command::Diff(arguments) => diff::run(arguments, &matches, common),
-        Command::Show(arguments) => show::run(arguments, common),
-        Command::Export(arguments) => export::run(arguments, common),
-        Command::Call(arguments) => call::run(arguments, common),
-        Command::Eval(arguments) => eval::run(*arguments, common),
+        Command::Lint(arguments) => lint::run(arguments, global),
+        Command::Rules => lint::list_rules(global),
+        Command::Diff(arguments) => diff::run(arguments, &matches, global),
+        Command::Show(arguments) => show::run(arguments, global),
+        Command::Export(arguments) => export::run(arguments, global),
+        Command::Call(arguments) => call::run(arguments, global),
+        Command::Eval(arguments) => eval::run(*arguments, global),
     };
     match passed {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
         Err(error) => {
             let message = format!("{error:#}");
-            if common.json {
-                // The same words follow on stderr.
+            if global.json {
+                // A failure to print is ignored, since the same message follows on stderr.
                 let _ = terminal::print_json(&json!({"version": 1, "error": message}));
             }
-            let label = terminal::paint(terminal::BAD, "error");
-            terminal::note(&format!("{label}: {}", escape_hidden(&message)));
+            let label = terminal::paint(terminal::ERROR, "error");
+            terminal::eprint(&format!("{label}: {}", escape_hidden(&message)));
             ExitCode::from(2)
         }
     }

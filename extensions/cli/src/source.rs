@@ -2,7 +2,6 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
@@ -19,22 +18,17 @@ pub(crate) enum Source {
 }
 
 pub(crate) struct Loaded {
-    declarations: Vec<Declaration>,
-    live: Option<Arc<Client>>,
+    pub(crate) declarations: Vec<Declaration>,
+    /// The client of an MCP server, which runs until this is dropped.
+    pub(crate) client: Option<Client>,
 }
 
 impl Source {
     pub(crate) fn load(&self, mcp_timeout: Duration) -> anyhow::Result<Loaded> {
-        let (declarations, live) = match self {
+        let (declarations, client) = match self {
             Self::File(_) if self.is_stdin() => {
-                let mut bytes = Vec::new();
-                std::io::stdin()
-                    .read_to_end(&mut bytes)
-                    .context("standard input")?;
-                (
-                    tool_review::read_bytes(&bytes).context("standard input")?,
-                    None,
-                )
+                let tools = tool_review::read_bytes(&read_stdin()?);
+                (tools.context("standard input")?, None)
             }
             Self::File(path)
                 if ["http://", "https://"]
@@ -49,10 +43,13 @@ impl Source {
             Self::File(path) => (read_file(path)?, None),
             Self::Mcp(command) => {
                 let client = Client::start(command, mcp_timeout)?;
-                (client.list()?, Some(Arc::new(client)))
+                (client.list()?, Some(client))
             }
         };
-        Ok(Loaded { declarations, live })
+        Ok(Loaded {
+            declarations,
+            client,
+        })
     }
 
     pub(crate) fn is_stdin(&self) -> bool {
@@ -60,9 +57,16 @@ impl Source {
     }
 }
 
+pub(crate) fn read_stdin() -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = std::io::stdin().read_to_end(&mut bytes);
+    read.context("standard input")?;
+    Ok(bytes)
+}
+
 fn read_file(path: &Path) -> anyhow::Result<Vec<Declaration>> {
     tool_review::read_path(path).or_else(|error| {
-        let runner = match path.extension().and_then(|ending| ending.to_str()) {
+        let runner = match path.extension().and_then(|extension| extension.to_str()) {
             Some("py") => "python",
             Some("js" | "mjs" | "cjs" | "ts") => "node",
             Some("sh") => "sh",
@@ -76,15 +80,6 @@ fn read_file(path: &Path) -> anyhow::Result<Vec<Declaration>> {
 }
 
 impl Loaded {
-    pub(crate) fn declarations(&self) -> &[Declaration] {
-        &self.declarations
-    }
-
-    /// The server, which runs until the last handle is dropped.
-    pub(crate) fn live(&self) -> Option<Arc<Client>> {
-        self.live.clone()
-    }
-
     pub(crate) fn find(&self, name: &str) -> anyhow::Result<&Declaration> {
         let tools = || self.declarations.iter();
         tools().find(|tool| tool.name() == name).with_context(|| {
@@ -105,7 +100,7 @@ impl Loaded {
 /// One source on the command line.
 #[derive(Debug, clap::Args)]
 #[group(required = true, multiple = false)]
-pub(crate) struct OneSource {
+pub(crate) struct SourceArgs {
     /// A JSON file, an insta snapshot, a folder of them, or - for standard input
     source: Option<PathBuf>,
     /// Start this MCP server, and use its tools
@@ -113,7 +108,7 @@ pub(crate) struct OneSource {
     mcp: Option<String>,
 }
 
-impl OneSource {
+impl SourceArgs {
     pub(crate) fn load(self, mcp_timeout: Duration) -> anyhow::Result<Loaded> {
         let source = self.source.map(Source::File).or(self.mcp.map(Source::Mcp));
         source.context("give a SOURCE or --mcp")?.load(mcp_timeout)

@@ -6,28 +6,19 @@ use std::io::{self, ErrorKind, Write};
 use anstyle::{AnsiColor, Style};
 use anyhow::Context;
 use serde_json::Value;
-use tool_runtime::escape_hidden;
+use tool_schema::text::{escape_hidden, escape_line};
 
-pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
-pub(crate) const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
-pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
-pub(crate) const STRONG: Style = Style::new().bold();
-pub(crate) const FAINT: Style = Style::new().dimmed();
-
-/// As [`escape_hidden`], for text that must not start a line of its own.
-pub(crate) fn one_line(text: impl Display) -> String {
-    escape_hidden(&text.to_string()).replace('\n', "\\n")
-}
+pub(crate) const ERROR: Style = AnsiColor::Red.on_default().bold();
+pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+pub(crate) const SUCCESS: Style = AnsiColor::Green.on_default();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
 
 pub(crate) fn paint(style: Style, text: impl Display) -> String {
-    format!("{style}{}{style:#}", one_line(text))
+    format!("{style}{}{style:#}", escape_line(&text.to_string()))
 }
 
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// A reader that has left is no fault, and does not change the exit code.
+/// A broken pipe is not an error, and does not change the exit code.
 pub(crate) fn print(text: &str) -> anyhow::Result<()> {
     let mut out = anstream::stdout().lock();
     match writeln!(out, "{}", text.trim_end_matches('\n')).and_then(|()| out.flush()) {
@@ -40,7 +31,7 @@ pub(crate) fn print_json(value: &Value) -> anyhow::Result<()> {
     print(&escape_hidden(&format!("{value:#}")))
 }
 
-pub(crate) fn note(text: &str) {
+pub(crate) fn eprint(text: &str) {
     // There is nowhere left to report a failure.
     let _: io::Result<()> = writeln!(anstream::stderr(), "{text}");
 }

@@ -6,8 +6,11 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use tool_runtime::{Call, Declaration};
+use tool_schema::raw;
 
-use crate::{Error, ToolSet, schema};
+use crate::error::Error;
+use crate::schema;
+use crate::tool_set::ToolSet;
 
 const VERSION: i64 = 1;
 
@@ -143,7 +146,7 @@ impl Case {
         let (name, input) = (tool.name(), tool.input_schema());
         let mut keys = self.arguments.keys().chain(self.contains.keys());
         if let Some(key) = keys.find(|key| schema::lacks(input, key)) {
-            let known = input["properties"].as_object().into_iter().flatten();
+            let known = raw::members(input.get("properties"));
             let known: Vec<_> = known.map(|(key, _)| key).collect();
             return Err(self.error(&format!(
                 "{name} has no parameter {key:?}; it has {known:?}"
@@ -192,11 +195,11 @@ impl Case {
     }
 
     /// The first way in which a call is not what is expected, given its arguments as they were
-    /// `sent` and once `checked`. Parameters that are not named are free.
+    /// `sent` and once `checked`. Parameters that the case does not name may have any value.
     pub(crate) fn mismatch(&self, input: &Value, sent: &Value, checked: &Value) -> Option<String> {
         let [given, expected, defaults] = [checked, &json!(self.arguments), &json!({})]
             .map(|arguments| schema::with_defaults(input, arguments));
-        let told = |key: &String| match &given[key] {
+        let describe = |key: &String| match &given[key] {
             value if sent.get(key).is_some() || *value != defaults[key] => value.to_string(),
             Value::Null => "omitted".to_owned(),
             default => format!("omitted ({default} by default)"),
@@ -205,13 +208,13 @@ impl Case {
             .find(|(key, wanted)| {
                 !equal(wanted, &given[key]) && !equal(&expected[key], &given[key])
             })
-            .map(|(key, wanted)| format!("{key} is {}, not {wanted}", told(key)));
+            .map(|(key, wanted)| format!("{key} is {}, not {wanted}", describe(key)));
         unequal.or_else(|| {
             let (key, part) = self.contains.iter().find(|(key, part)| {
                 let text = given[key].as_str();
                 !text.is_some_and(|text| text.to_lowercase().contains(&part.to_lowercase()))
             })?;
-            Some(format!("{key} is {}, without {part:?}", told(key)))
+            Some(format!("{key} is {}, without {part:?}", describe(key)))
         })
     }
 }

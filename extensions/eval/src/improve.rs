@@ -5,14 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 use tool_providers::Wire;
 
-use crate::{Cases, Error, Eval, Run, ToolSet, Trial};
+use crate::cases::Cases;
+use crate::error::Error;
+use crate::run::{Eval, Run};
+use crate::text::short_line;
+use crate::tool_set::ToolSet;
+use crate::trial::Trial;
 
-const TASK: &str = "A model was given these tools, and made these mistakes. Write better descriptions. \
+const PROMPT: &str = "A model was given these tools, and made these mistakes. Write better descriptions. \
     Each must say what the tool does, when to use it and what it returns, in at most 60 words. \
     Do not quote the requests. Answer with only one JSON object, from each tool's name to its new description.";
 
 /// Keeps the prompt within a small model's context.
-const MOST_MISTAKES: usize = 30;
+const MAX_MISTAKES: usize = 30;
 
 /// Descriptions that a model proposed, and how they did. They may be worse.
 #[derive(Debug, Clone)]
@@ -41,7 +46,7 @@ impl Improvement {
 
 impl Eval<'_> {
     /// If `run`, of these tools and cases, [needs work](Run::needs_work): shows the model its mistakes
-    /// on half of the cases, asks for new descriptions, and plays the other half with them.
+    /// on half of the cases, asks for new descriptions, and runs the other half with them.
     ///
     /// # Errors
     /// As [`run`](Self::run), or if either half is of no use, or the model proposes nothing.
@@ -57,11 +62,11 @@ impl Eval<'_> {
         let hidden = held_out(cases);
         let is_hidden = |trial: &&Trial| hidden.list.iter().any(|case| case.id == trial.case());
         let (before, shown): (Vec<_>, Vec<_>) = run.trials.iter().partition(is_hidden);
-        let mut told = BTreeSet::new();
+        let mut seen = BTreeSet::new();
         let mistakes: Vec<_> = (shown.iter())
-            .filter(|trial| trial.failure.is_some() && told.insert(trial.case()))
+            .filter(|trial| trial.failure.is_some() && seen.insert(trial.case()))
             .map(|one| json!({"request": one.case.request, "expected": one.expected(), "mistake": one.failure}))
-            .take(MOST_MISTAKES)
+            .take(MAX_MISTAKES)
             .collect();
         if before.is_empty() || mistakes.is_empty() {
             let reason = "half of the cases must show a mistake, and half test the mend; add cases";
@@ -96,33 +101,33 @@ impl Eval<'_> {
             .map(|tool| json!({"name": tool.name(), "description": tool.description(), "parameters": tool.input_schema()}))
             .collect();
         let prompt = format!(
-            "{TASK}\n\nTools: {}\n\nMistakes: {}",
+            "{PROMPT}\n\nTools: {}\n\nMistakes: {}",
             json!(listed),
             json!(mistakes)
         );
-        let endpoint = self.endpoint.roomy();
+        let endpoint = self.endpoint.for_long_reply();
         let messages = [json!({"role": "user", "content": prompt})];
         let request = endpoint.request(None, &messages, &Value::Null);
         let response = endpoint.send(&request, &*self.progress)?;
         let text = (Wire::new(endpoint.format(), &[]).and_then(|wire| wire.text(&response)))
-            .map_err(|error| endpoint.failure("its answer cannot be used", &error.to_string()))?;
+            .map_err(|error| endpoint.unusable(error))?;
 
         // Models put prose and code fences around their JSON.
-        let text = endpoint.hide_key(&text);
+        let text = endpoint.redact(&text);
         let proposal = text.match_indices('{').find_map(|(start, _)| {
             let mut values =
                 serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>();
             let object = values.next()?.ok()?;
             let described = tools.declarations.iter().filter_map(|tool| {
                 let item = object.get(tool.name())?;
-                let words = item.as_str().or(item["description"].as_str())?.trim();
-                (!words.is_empty()).then(|| (tool.name().to_owned(), words.to_owned()))
+                let description = item.as_str().or(item["description"].as_str())?.trim();
+                (!description.is_empty()).then(|| (tool.name().to_owned(), description.to_owned()))
             });
             Some(described.collect::<BTreeMap<_, _>>()).filter(|found| !found.is_empty())
         });
         proposal.ok_or_else(|| {
-            let said = crate::plain::line(&text);
-            Error::improve(format!("the model's answer describes no tool: {said}"))
+            let body = short_line(&text);
+            Error::improve(format!("the model's answer describes no tool: {body}"))
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Measures how well a model uses a tool set, and compares tool sets.
 //!
-//! An [`Eval`] plays [`Cases`] with a [`ToolSet`] on the model at an [`Endpoint`], and gives a
+//! An [`Eval`] runs [`Cases`] with a [`ToolSet`] on the model at an [`Endpoint`], and gives a
 //! [`Run`]. A [`Report`] puts runs side by side.
 //!
 //! ```no_run
@@ -18,18 +18,22 @@ mod cases;
 mod error;
 mod improve;
 mod model;
-mod plain;
+mod progress;
 mod report;
 mod run;
 mod schema;
 mod statistics;
+mod text;
 mod tool_set;
+mod trial;
 
 pub use cases::Cases;
 pub use error::Error;
 pub use improve::Improvement;
 pub use model::Endpoint;
+pub use progress::Progress;
 pub use report::Report;
-pub use run::{Eval, Progress, Run, Score, Trial};
+pub use run::{Eval, Run};
 pub use statistics::Rate;
 pub use tool_set::{Answer, ToolSet};
+pub use trial::{Score, Trial};

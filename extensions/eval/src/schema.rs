@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 use tool_runtime::{Declaration, Registry, Tool};
-
-const MOST_FORMS: usize = 32;
+use tool_schema::raw::{self, Unions};
 
 /// Checks calls against `schema`, without repair. `None` if the runtime cannot enforce it.
 pub(crate) fn checker(name: &str, schema: Value) -> Option<Registry<()>> {
@@ -52,48 +51,30 @@ pub(crate) fn with_defaults(schema: &Value, arguments: &Value) -> Value {
     filled
 }
 
-fn fill(root: &Value, schema: &Value, value: &mut Value) {
-    let all = forms(root, schema);
+fn fill<'s>(root: &'s Value, schema: &'s Value, value: &mut Value) {
+    let branches = |schema| raw::branches(root, [schema], Unions::Optional);
     match value {
         Value::Array(items) => {
-            if let Some(each) = all.iter().find_map(|form| form.get("items")) {
+            if let Some(each) = branches(schema).find_map(|branch| branch.get("items")) {
                 items.iter_mut().for_each(|item| fill(root, each, item));
             }
         }
         Value::Object(fields) => {
-            let declared = || all.iter().filter_map(|form| form["properties"].as_object());
+            let declared: Vec<_> = branches(schema)
+                .filter_map(|branch| branch["properties"].as_object())
+                .collect();
             for (key, field) in fields.iter_mut() {
-                if let Some(property) = declared().find_map(|properties| properties.get(key)) {
+                if let Some(property) = declared.iter().find_map(|properties| properties.get(key)) {
                     fill(root, property, field);
                 }
             }
-            // A default is taken as it stands, since a recursive one would never end.
-            for (key, property) in declared().flatten() {
-                if let Some(default) = forms(root, property)
-                    .iter()
-                    .find_map(|form| form.get("default"))
-                {
+            // A default is not itself filled in, since a recursive one would never end.
+            for (key, property) in declared.into_iter().flatten() {
+                if let Some(default) = branches(property).find_map(|branch| branch.get("default")) {
                     fields.entry(key).or_insert_with(|| default.clone());
                 }
             }
         }
         _ => {}
     }
-}
-
-/// `schema`, and the schemas that hold wherever it does for a value other than null.
-fn forms<'a>(root: &'a Value, schema: &'a Value) -> Vec<&'a Value> {
-    let mut forms = vec![schema];
-    for at in 0..MOST_FORMS {
-        let Some(&form) = forms.get(at) else { break };
-        let list = |key: &str| form[key].as_array().into_iter().flatten();
-        let pointer = form["$ref"].as_str().and_then(|to| to.strip_prefix('#'));
-        forms.extend(pointer.and_then(|pointer| root.pointer(pointer)));
-        forms.extend(list("allOf"));
-        let mut choices = (list("anyOf").chain(list("oneOf"))).filter(|one| one["type"] != "null");
-        if let (Some(only), None) = (choices.next(), choices.next()) {
-            forms.push(only);
-        }
-    }
-    forms
 }

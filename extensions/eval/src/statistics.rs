@@ -65,10 +65,10 @@ impl fmt::Display for Rate {
 }
 
 fn wilson(share: f64, size: f64) -> (f64, f64) {
-    let pull = Z * Z / size;
-    let centre = (share + pull / 2.0) / (1.0 + pull);
-    let reach = Z * ((share * (1.0 - share) + pull / 4.0) / size).sqrt() / (1.0 + pull);
-    ((centre - reach).max(0.0), (centre + reach).min(1.0))
+    let shrinkage = Z * Z / size;
+    let centre = (share + shrinkage / 2.0) / (1.0 + shrinkage);
+    let margin = Z * ((share * (1.0 - share) + shrinkage / 4.0) / size).sqrt() / (1.0 + shrinkage);
+    ((centre - margin).max(0.0), (centre + margin).min(1.0))
 }
 
 /// A second run against a first, case by case.

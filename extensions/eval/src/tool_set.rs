@@ -6,11 +6,12 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 use tool_runtime::{Call, Declaration, Outcome, Registry, ToolError};
 
-use crate::{Error, schema};
+use crate::error::Error;
+use crate::schema;
 
-type Broken = Box<dyn std::error::Error + Send + Sync>;
+type BoxError = Box<dyn std::error::Error + Send + Sync>;
 type Check<'a> = dyn Fn(&Call) -> Result<Value, ToolError> + Send + Sync + 'a;
-type Runner<'a> = dyn Fn(&Call) -> Result<Answer, Broken> + Send + Sync + 'a;
+type Runner<'a> = dyn Fn(&Call) -> Result<Answer, BoxError> + Send + Sync + 'a;
 type Reword<'a> = dyn Fn(&str, &str) -> Option<String> + Send + Sync + 'a;
 
 /// Named tools to measure. A tool that is not declared read-only is checked and never run, unless
@@ -96,7 +97,7 @@ impl<'a> ToolSet<'a> {
             let name = call.tool();
             match checkers.iter().find(|one| one.declaration(name).is_some()) {
                 Some(checker) => checker.check(name, call.arguments()),
-                None => object(call),
+                None => raw_arguments(call),
             }
         };
         Self {
@@ -114,9 +115,9 @@ impl<'a> ToolSet<'a> {
     #[must_use]
     pub fn runner(
         mut self,
-        run: impl Fn(&str, &Value) -> Result<Answer, Broken> + Send + Sync + 'a,
+        run: impl Fn(&str, &Value) -> Result<Answer, BoxError> + Send + Sync + 'a,
     ) -> Self {
-        self.runner = Some(Arc::new(move |call| match object(call) {
+        self.runner = Some(Arc::new(move |call| match raw_arguments(call) {
             Ok(arguments) => run(call.tool(), &arguments),
             Err(error) => Ok(Answer::error(error.to_string())),
         }));
@@ -155,7 +156,7 @@ impl<'a> ToolSet<'a> {
         self.writes && self.runner.is_some() && !tool.is_read_only()
     }
 
-    /// What, beside the declarations, changes the answers.
+    /// The settings that change the answers, which go into a trace's fingerprint.
     pub(crate) fn mode(&self) -> [bool; 3] {
         [self.runner.is_some(), self.reword.is_some(), self.writes]
     }
@@ -194,7 +195,8 @@ impl fmt::Debug for ToolSet<'_> {
     }
 }
 
-pub(crate) fn object(call: &Call) -> Result<Value, ToolError> {
+/// The arguments as the model sent them, without validation or repair.
+pub(crate) fn raw_arguments(call: &Call) -> Result<Value, ToolError> {
     serde_json::from_str::<Map<String, Value>>(&call.arguments().to_string())
         .map(Value::Object)
         .map_err(|_| ToolError::invalid_arguments("The arguments are not one JSON object."))

@@ -2,31 +2,17 @@
 
 use serde_json::Value;
 use tool_runtime::Declaration;
-
-pub(crate) const PREFIX: &str = "tool-runtime/";
-pub(crate) const ALLOW: &str = "tool-runtime/allow";
-pub(crate) const CONFIRM: &str = "tool-runtime/confirm";
-pub(crate) const EXAMPLES: &str = "tool-runtime/examples";
-pub(crate) const ONCE: &str = "tool-runtime/onceMs";
-pub(crate) const TAGS: &str = "tool-runtime/tags";
-pub(crate) const ERRORS: &str = "tool-runtime/errors";
-pub(crate) const EXACTLY_ONE_OF: &str = "tool-runtime/exactlyOneOf";
-pub(crate) const AT_LEAST_ONE_OF: &str = "tool-runtime/atLeastOneOf";
+use tool_schema::meta::{AT_LEAST_ONE_OF, ERRORS, EXACTLY_ONE_OF};
+use tool_schema::raw;
 
 pub(crate) fn errors(tool: &Declaration) -> &[Value] {
-    list(tool, ERRORS)
+    raw::list(tool.meta(ERRORS))
 }
 
-pub(crate) fn list<'a>(tool: &'a Declaration, key: &str) -> &'a [Value] {
-    tool.meta(key)
-        .and_then(Value::as_array)
-        .map_or(&[], Vec::as_slice)
-}
-
-/// Either/or parameters.
+/// Parameters of which a call must give exactly one, or at least one.
 #[derive(PartialEq)]
 pub(crate) struct Group<'a> {
-    /// Sorted.
+    /// The names are sorted, so that groups compare equal in any order.
     pub(crate) names: Vec<&'a str>,
     pub(crate) only_one: bool,
 }
@@ -34,7 +20,7 @@ pub(crate) struct Group<'a> {
 pub(crate) fn groups(tool: &Declaration) -> Vec<Group<'_>> {
     let mut groups = Vec::new();
     for (key, only_one) in [(EXACTLY_ONE_OF, true), (AT_LEAST_ONE_OF, false)] {
-        for group in list(tool, key).iter().filter_map(Value::as_array) {
+        for group in raw::list(tool.meta(key)).iter().filter_map(Value::as_array) {
             let mut names: Vec<_> = group.iter().filter_map(Value::as_str).collect();
             names.sort_unstable();
             groups.push(Group { names, only_one });

@@ -1,12 +1,14 @@
-//! A tool as a page for people.
+//! Renders a declaration as plain text for people to read.
 
 use serde_json::Value;
 use tool_runtime::{Declaration, Effect};
+use tool_schema::raw;
 
-use crate::{meta, tokens};
+use crate::meta;
+use crate::tokens::tokens;
 
-/// Keywords that the page tells in its own way.
-const TOLD: [&str; 16] = [
+/// The keywords that have a layout of their own. Any other is printed as a constraint.
+const LAID_OUT: [&str; 16] = [
     "type",
     "description",
     "title",
@@ -24,7 +26,7 @@ const TOLD: [&str; 16] = [
     "definitions",
     "$schema",
 ];
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 /// One tool in plain text: its name and [`tokens`], its hints and description, then its parameters,
 /// output, errors and examples. Only the first line and the headings are not indented.
@@ -50,7 +52,7 @@ pub fn render(tool: &Declaration) -> String {
     page.heading("Parameters");
     let (input, before) = (tool.input_schema(), page.0.len());
     page.text(1, input["description"].as_str().unwrap_or_default());
-    page.text(1, &limits(input).join(", "));
+    page.text(1, &constraints(input).join(", "));
     page.root(input);
     for group in meta::groups(tool) {
         page.text(1, &format!("Give {group}."));
@@ -61,7 +63,7 @@ pub fn render(tool: &Declaration) -> String {
     if let Some(output) = tool.output_schema() {
         page.heading("Output");
         if output.get("properties").is_none() {
-            page.text(1, &kind(output, 0));
+            page.text(1, &type_label(output, 0));
         }
         page.root(output);
     }
@@ -81,23 +83,19 @@ pub fn render(tool: &Declaration) -> String {
 }
 
 pub(crate) fn effect(tool: &Declaration) -> &'static str {
-    let says = tool
+    let declared = tool
         .annotations()
         .is_some_and(|hints| hints.contains_key("destructiveHint"));
     match tool.effect() {
         Effect::ReadOnly => "read-only",
         Effect::Writes => "writing",
-        _ if says => "destructive",
+        _ if declared => "destructive",
         _ => "destructive by default",
     }
 }
 
 fn hints(tool: &Declaration) -> Vec<String> {
-    let mut hints: Vec<_> = tool
-        .title()
-        .map(|title| format!("\"{title}\""))
-        .into_iter()
-        .collect();
+    let mut hints = Vec::from_iter(tool.title().map(|title| format!("\"{title}\"")));
     let flags = [
         (true, effect(tool)),
         (
@@ -111,20 +109,20 @@ fn hints(tool: &Declaration) -> Vec<String> {
         flags
             .into_iter()
             .filter(|(holds, _)| *holds)
-            .map(|(_, words)| words.to_owned()),
+            .map(|(_, label)| label.to_owned()),
     );
     hints.extend(tool.once().map(|window| format!("runs once in {window:?}")));
     hints.extend(tool.tags().map(|tag| format!("tag {tag}")));
     hints
 }
 
-fn word(value: &Value) -> String {
+fn unquoted(value: &Value) -> String {
     value
         .as_str()
         .map_or_else(|| value.to_string(), str::to_owned)
 }
 
-fn kind(schema: &Value, depth: usize) -> String {
+fn type_label(schema: &Value, depth: usize) -> String {
     let either = |values: &[Value], show: fn(&Value) -> String| {
         values.iter().map(show).collect::<Vec<_>>().join(" | ")
     };
@@ -137,15 +135,15 @@ fn kind(schema: &Value, depth: usize) -> String {
         (_, _, Some(only), _) => only.to_string(),
         (_, Some(values), ..) => either(values, Value::to_string),
         (.., Some(reference)) => reference.rsplit('/').next().unwrap_or_default().to_owned(),
-        (Value::Array(names), ..) => either(names, word),
-        (name, ..) if name == "array" && depth < DEEPEST => {
-            let limits = limits(&schema["items"]);
-            let each = if limits.is_empty() {
+        (Value::Array(names), ..) => either(names, unquoted),
+        (name, ..) if name == "array" && depth < MAX_DEPTH => {
+            let constraints = constraints(&schema["items"]);
+            let each = if constraints.is_empty() {
                 String::new()
             } else {
-                format!(" ({})", limits.join(", "))
+                format!(" ({})", constraints.join(", "))
             };
-            format!("list of {}{each}", kind(&schema["items"], depth + 1))
+            format!("list of {}{each}", type_label(&schema["items"], depth + 1))
         }
         (Value::String(name), ..) => name.clone(),
         _ if schema.get("anyOf").or(schema.get("oneOf")).is_some() => {
@@ -156,13 +154,9 @@ fn kind(schema: &Value, depth: usize) -> String {
     }
 }
 
-fn limits(schema: &Value) -> Vec<String> {
-    let untold = schema
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(key, _)| !TOLD.contains(&key.as_str()));
-    untold
+fn constraints(schema: &Value) -> Vec<String> {
+    raw::members(Some(schema))
+        .filter(|(key, _)| !LAID_OUT.contains(&key.as_str()))
         .map(|(key, value)| format!("{key} {value}"))
         .collect()
 }
@@ -181,7 +175,7 @@ impl Page {
         }
     }
 
-    /// Shared definitions are told once, by name, so that a recursive schema ends.
+    /// Shared definitions are printed once, by name, so that a recursive schema ends.
     fn root(&mut self, schema: &Value) {
         self.members(schema, 1);
         let shared = ["$defs", "definitions"].map(|key| schema[key].as_object());
@@ -191,9 +185,9 @@ impl Page {
     }
 
     fn entry(&mut self, label: &str, schema: &Value, required: bool, depth: usize) {
-        let mut facts = vec![kind(schema, 0)];
+        let mut facts = vec![type_label(schema, 0)];
         facts.extend(required.then(|| "required".to_owned()));
-        facts.extend(limits(schema));
+        facts.extend(constraints(schema));
         self.text(depth, &format!("{label} {}", facts.join(", ")));
         self.text(
             depth + 2,
@@ -203,13 +197,11 @@ impl Page {
     }
 
     fn members(&mut self, schema: &Value, depth: usize) {
-        if depth > DEEPEST {
+        if depth > MAX_DEPTH {
             return self.text(depth, "…");
         }
-        for (name, property) in schema["properties"].as_object().into_iter().flatten() {
-            let required = schema["required"]
-                .as_array()
-                .is_some_and(|names| names.iter().any(|other| other == name));
+        for (name, property) in raw::members(schema.get("properties")) {
+            let required = raw::strings(schema.get("required")).any(|other| other == name);
             self.entry(&format!("{name}:"), property, required, depth);
         }
         if schema["additionalProperties"].is_object() {
@@ -228,20 +220,20 @@ impl Page {
             self.members(&schema["items"], depth);
         }
         for (key, label) in [("anyOf", "-"), ("oneOf", "-"), ("allOf", "and")] {
-            for form in schema[key].as_array().into_iter().flatten() {
-                self.entry(label, form, false, depth);
+            for branch in raw::list(schema.get(key)) {
+                self.entry(label, branch, false, depth);
             }
         }
     }
 
     fn error(&mut self, error: &Value) {
-        let mut facts = vec![word(&error["code"])];
-        facts.extend(error.get("kind").map(word));
+        let mut facts = vec![unquoted(&error["code"])];
+        facts.extend(error.get("kind").map(unquoted));
         facts.extend((error["retryable"] == true).then(|| "retryable".to_owned()));
         facts.extend(
             error
                 .get("useInstead")
-                .map(|tool| format!("use {} instead", word(tool))),
+                .map(|tool| format!("use {} instead", unquoted(tool))),
         );
         self.text(1, &facts.join(", "));
         self.text(3, error["hint"].as_str().unwrap_or_default());

@@ -2,10 +2,10 @@ use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 use tool_runtime::escape_hidden;
 
-use super::Common;
+use super::GlobalArgs;
 use crate::mcp::Reply;
-use crate::source::Source;
-use crate::terminal::{note, print, print_json};
+use crate::source::{Source, read_stdin};
+use crate::terminal::{eprint, print, print_json};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {
@@ -19,16 +19,14 @@ pub(crate) struct Arguments {
     arguments: String,
 }
 
-pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> {
+pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bool> {
     let Arguments {
         mcp,
         name,
         arguments: mut text,
     } = arguments;
     if text == "-" {
-        let mut bytes = Vec::new();
-        std::io::Read::read_to_end(&mut std::io::stdin(), &mut bytes).context("standard input")?;
-        text = tool_review::decode_text(&bytes).context("standard input")?;
+        text = tool_review::decode_text(&read_stdin()?).context("standard input")?;
     }
     let values: Value = serde_json::from_str(&text).with_context(|| {
         format!("the arguments `{text:.60}` are not JSON (check that the shell kept their quotes)")
@@ -38,12 +36,12 @@ pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> 
         r#"the arguments must be a JSON object, such as {{"id": 1}}"#
     );
 
-    let loaded = Source::Mcp(mcp).load(common.mcp_timeout())?;
+    let loaded = Source::Mcp(mcp).load(global.mcp_timeout())?;
     loaded.find(&name)?;
-    let client = loaded.live().context("the server is not running")?;
+    let client = loaded.client.context("the server is not running")?;
     let answer = client.call_raw(&name, &values)?;
     let Reply { text, is_error } = Reply::read(&answer)?;
-    if common.json {
+    if global.json {
         print_json(
             &json!({"version": 1, "text": text, "is_error": is_error, "result": answer.ok()}),
         )?;
@@ -51,9 +49,9 @@ pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> 
         print(&escape_hidden(&text.replace("\r\n", "\n")))?;
     }
     if is_error {
-        let said = client.finish();
-        if !said.is_empty() {
-            note(&format!("The server's last lines:{}", escape_hidden(&said)));
+        let tail = client.finish();
+        if !tail.is_empty() {
+            eprint(&format!("The server's last lines:{}", escape_hidden(&tail)));
         }
     }
     Ok(!is_error)

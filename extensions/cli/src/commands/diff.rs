@@ -4,11 +4,11 @@ use anyhow::{anyhow, ensure};
 use clap::ArgMatches;
 use serde_json::json;
 use tool_review::diff::{Diff, Differ, Impact};
-use tool_runtime::escape_hidden;
+use tool_schema::text::{escape_hidden, escape_line};
 
-use super::Common;
+use super::GlobalArgs;
 use crate::source::Source;
-use crate::terminal::{BAD, FAINT, GOOD, STRONG, one_line, paint, print, print_json};
+use crate::terminal::{BOLD, DIM, ERROR, SUCCESS, paint, print, print_json};
 
 #[derive(Debug, clap::Args)]
 #[command(override_usage = "toolcheck diff [OPTIONS] <OLD> <NEW>")]
@@ -30,21 +30,21 @@ pub(crate) struct Arguments {
 pub(crate) fn run(
     arguments: Arguments,
     matches: &ArgMatches,
-    common: Common,
+    global: GlobalArgs,
 ) -> anyhow::Result<bool> {
-    // Files and servers may be mixed, so only their places say which is the old one.
-    let places = |id| {
+    // Files and servers may be mixed, so only their positions say which is the old one.
+    let positions = |id| {
         matches
             .subcommand()
             .and_then(|(_, own)| own.indices_of(id))
             .into_iter()
             .flatten()
     };
-    let files = places("files").zip(arguments.files.into_iter().map(Source::File));
+    let files = positions("files").zip(arguments.files.into_iter().map(Source::File));
     let mut sources: Vec<_> = files
-        .chain(places("mcp").zip(arguments.mcp.into_iter().map(Source::Mcp)))
+        .chain(positions("mcp").zip(arguments.mcp.into_iter().map(Source::Mcp)))
         .collect();
-    sources.sort_by_key(|(place, _)| *place);
+    sources.sort_by_key(|(position, _)| *position);
     let [(_, old), (_, new)] = <[_; 2]>::try_from(sources)
         .map_err(|given| anyhow!("diff takes two sources, OLD and NEW, not {}", given.len()))?;
     ensure!(
@@ -53,10 +53,10 @@ pub(crate) fn run(
     );
 
     // Two versions of a server may not be able to run side by side.
-    let old = old.load(common.mcp_timeout())?.declarations().to_vec();
+    let old = old.load(global.mcp_timeout())?.declarations;
     let differ = Differ::new().assume_closed(arguments.assume_closed);
-    let diff = differ.compare(&old, new.load(common.mcp_timeout())?.declarations());
-    if common.json {
+    let diff = differ.compare(&old, &new.load(global.mcp_timeout())?.declarations);
+    if global.json {
         print_json(&json!(diff))?;
     } else if arguments.markdown {
         print(&escape_hidden(&diff.markdown()))?;
@@ -72,22 +72,25 @@ fn page(diff: &Diff) -> String {
         let tool = changes[0].tool();
         page += &format!(
             "{} ({:+} tokens)\n",
-            paint(STRONG, tool),
+            paint(BOLD, tool),
             diff.token_change(tool)
         );
         for change in changes {
             let style = match change.impact() {
-                Impact::Breaking => BAD,
-                Impact::Compatible => GOOD,
-                _ => FAINT,
+                Impact::Breaking => ERROR,
+                Impact::Compatible => SUCCESS,
+                _ => DIM,
             };
             page += &format!(
                 "  {}  {}\n",
                 paint(style, format!("{:12}", change.impact())),
-                one_line(change.message())
+                escape_line(change.message())
             );
         }
         page.push('\n');
     }
-    page + &paint(if diff.is_breaking() { BAD } else { GOOD }, diff.summary())
+    page + &paint(
+        if diff.is_breaking() { ERROR } else { SUCCESS },
+        diff.summary(),
+    )
 }

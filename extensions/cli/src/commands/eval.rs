@@ -7,11 +7,11 @@ use std::{env, fs};
 
 use anyhow::{Context, bail};
 use tool_eval::{Answer, Cases, Endpoint, Eval, Progress, Report, ToolSet};
-use tool_runtime::escape_hidden;
+use tool_schema::text::{count, escape_hidden};
 
-use super::Common;
+use super::GlobalArgs;
 use crate::source::{Loaded, Source};
-use crate::terminal::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint};
+use crate::terminal::{self, BOLD, DIM, ERROR, SUCCESS, WARNING, paint};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -88,13 +88,17 @@ enum Api {
     Anthropic,
 }
 
-pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> {
-    // With --mcp, the first place holds the cases.
+pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bool> {
+    // With --mcp, the first positional argument is the file of cases.
     let (source, file) = match (arguments.mcp, arguments.source, arguments.cases) {
         (None, Some(source), Some(cases)) => (Source::File(source), cases),
         (Some(command), Some(cases), None) => (Source::Mcp(command), cases),
         (Some(_), _, Some(_)) => bail!("give a SOURCE or --mcp, not both"),
-        (None, Some(only), None) if only.extension().is_some_and(|ending| ending == "toml") => {
+        (None, Some(only), None)
+            if only
+                .extension()
+                .is_some_and(|extension| extension == "toml") =>
+        {
             bail!("<SOURCE> is missing: give it before the cases, or give --mcp")
         }
         (None, None, _) => bail!("<SOURCE> and <CASES> are missing"),
@@ -113,7 +117,7 @@ pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> 
 
     let against = (arguments.against.map(Source::File)).or(arguments.against_mcp.map(Source::Mcp));
     let open = |source: &Source, role| {
-        let tools = tool_set(name(source, role), &source.load(common.mcp_timeout())?);
+        let tools = tool_set(name(source, role), source.load(global.mcp_timeout())?);
         anyhow::Ok(tools.run_writes(arguments.run_writes))
     };
     let tools = open(&source, "server")?;
@@ -126,21 +130,17 @@ pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> 
         cases.check(&tools)?;
     }
 
-    terminal::note(&paint(FAINT, format!("Traces: {}", traces.display())));
+    terminal::eprint(&paint(DIM, format!("Traces: {}", traces.display())));
     let baseline = baseline.map(|tools| eval.run(&tools, &cases)).transpose()?;
     let run = eval.run(&tools, &cases)?;
-    // The scores stand even if the model proposes nothing.
-    let improvement = match arguments
-        .improve
-        .then(|| eval.improve(&tools, &cases, &run))
-    {
-        Some(Ok(improvement)) => improvement,
-        Some(Err(error)) => {
-            terminal::note(&paint(DOUBTFUL, error));
-            None
+    // The scores are reported even if the model proposes nothing.
+    let mut improvement = None;
+    if arguments.improve {
+        match eval.improve(&tools, &cases, &run) {
+            Ok(proposed) => improvement = proposed,
+            Err(error) => terminal::eprint(&paint(WARNING, error)),
         }
-        None => None,
-    };
+    }
 
     let mut report = Report::new(baseline.iter().chain([&run]));
     if let Some(improvement) = &improvement {
@@ -149,14 +149,14 @@ pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> 
     let total = run.passed().total();
     let failed = total - run.passed().right();
     let clean = failed * 100 <= total * usize::from(arguments.max_failures);
-    if common.json {
+    if global.json {
         terminal::print_json(&report.json())?;
     } else {
-        let mut verdict = format!("{failed} of {} failed.", terminal::count(total, "trial"));
+        let mut verdict = format!("{failed} of {} failed.", count(total, "trial"));
         if run.needs_work() && !arguments.improve {
             verdict.push_str(" --improve asks the model for better descriptions.");
         }
-        let verdict = paint(if clean { GOOD } else { BAD }, verdict);
+        let verdict = paint(if clean { SUCCESS } else { ERROR }, verdict);
         terminal::print(&format!(
             "{}\n{verdict}",
             with_headings(&report.to_string())
@@ -201,7 +201,7 @@ fn read_cases(file: &Path) -> anyhow::Result<Cases> {
     Ok(tool_review::decode_text(&fs::read(file)?)?.parse()?)
 }
 
-/// Leaves an earlier report as it is, and no empty one.
+/// The check neither changes an earlier report nor leaves an empty file behind.
 fn check_writable(file: &Path) -> std::io::Result<()> {
     let is_new = fs::symlink_metadata(file).is_err();
     fs::File::options().append(true).create(true).open(file)?;
@@ -220,9 +220,9 @@ fn name(source: &Source, role: &str) -> String {
     }
 }
 
-fn tool_set(name: String, loaded: &Loaded) -> ToolSet<'static> {
-    let tools = ToolSet::declared(name, loaded.declarations());
-    let Some(client) = loaded.live() else {
+fn tool_set(name: String, loaded: Loaded) -> ToolSet<'static> {
+    let tools = ToolSet::declared(name, &loaded.declarations);
+    let Some(client) = loaded.client else {
         return tools;
     };
     tools.runner(move |tool, arguments| {
@@ -237,10 +237,10 @@ fn tool_set(name: String, loaded: &Loaded) -> ToolSet<'static> {
 
 fn show_progress(progress: Progress<'_>) {
     let style = match progress {
-        Progress::Finished { trial, .. } if trial.failure().is_none() => FAINT,
-        _ => DOUBTFUL,
+        Progress::Finished { trial, .. } if trial.failure().is_none() => DIM,
+        _ => WARNING,
     };
-    terminal::note(&paint(style, progress));
+    terminal::eprint(&paint(style, progress));
 }
 
 /// A heading is the first line of a block, and is not indented.
@@ -249,7 +249,7 @@ fn with_headings(report: &str) -> String {
         .split("\n\n")
         .map(|block| match block.split_once('\n') {
             Some((heading, rest)) if !heading.starts_with(' ') => {
-                format!("{}\n{}", paint(STRONG, heading), escape_hidden(rest))
+                format!("{}\n{}", paint(BOLD, heading), escape_hidden(rest))
             }
             _ => escape_hidden(block),
         });

@@ -1,14 +1,15 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tool_providers::{Format, Wire};
+use tool_schema::text::escape_line;
 
-use super::Common;
-use crate::source::OneSource;
-use crate::terminal::{DOUBTFUL, note, one_line, paint, print_json};
+use super::GlobalArgs;
+use crate::source::SourceArgs;
+use crate::terminal::{WARNING, eprint, paint, print_json};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    source: OneSource,
+    source: SourceArgs,
     /// The API that the tools are for
     #[arg(long, value_parser = formats())]
     format: Format,
@@ -19,12 +20,13 @@ fn formats() -> impl TypedValueParser<Value = Format> {
         .try_map(|name| name.parse::<Format>())
 }
 
-pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> {
-    let loaded = arguments.source.load(common.mcp_timeout())?;
-    let wire = Wire::new(arguments.format, loaded.declarations())?;
+pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bool> {
+    let loaded = arguments.source.load(global.mcp_timeout())?;
+    let wire = Wire::new(arguments.format, &loaded.declarations)?;
     print_json(wire.tools())?;
     for loss in wire.losses() {
-        note(&format!("{}: {}", paint(DOUBTFUL, "loss"), one_line(loss)));
+        let loss = escape_line(&loss.to_string());
+        eprint(&format!("{}: {loss}", paint(WARNING, "loss")));
     }
     Ok(true)
 }

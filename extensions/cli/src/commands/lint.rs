@@ -1,14 +1,15 @@
 use serde_json::json;
 use tool_review::lint::{self, Level, Lint};
+use tool_schema::text::{count, escape_line};
 
-use super::Common;
-use crate::source::OneSource;
-use crate::terminal::{BAD, DOUBTFUL, GOOD, STRONG, count, one_line, paint, print, print_json};
+use super::GlobalArgs;
+use crate::source::SourceArgs;
+use crate::terminal::{BOLD, ERROR, SUCCESS, WARNING, paint, print, print_json};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    source: OneSource,
+    source: SourceArgs,
     /// Fail on warnings too
     #[arg(long, value_parser = ["warnings"], value_name = "warnings")]
     deny: Option<String>,
@@ -20,8 +21,8 @@ pub(crate) struct Arguments {
     token_budget: Option<usize>,
 }
 
-pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> {
-    let loaded = arguments.source.load(common.mcp_timeout())?;
+pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bool> {
+    let loaded = arguments.source.load(global.mcp_timeout())?;
     let mut lint = Lint::new();
     for allowed in &arguments.allow {
         lint = match allowed.split_once(':') {
@@ -32,14 +33,14 @@ pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> 
     if let Some(budget) = arguments.token_budget {
         lint = lint.token_budget(budget);
     }
-    let findings = lint.check(loaded.declarations());
+    let findings = lint.check(&loaded.declarations);
     let errors = findings
         .iter()
         .filter(|finding| finding.level() == Level::Error)
         .count();
-    let (tools, warnings) = (loaded.declarations().len(), findings.len() - errors);
+    let (tools, warnings) = (loaded.declarations.len(), findings.len() - errors);
     let passed = errors == 0 && (warnings == 0 || arguments.deny.is_none());
-    if common.json {
+    if global.json {
         print_json(
             &json!({"version": 1, "passed": passed, "tools": tools, "errors": errors, "warnings": warnings, "findings": findings}),
         )?;
@@ -56,10 +57,10 @@ pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> 
             "{}[{}] {}: {}\n  {} {}\n\n",
             level(finding.level()),
             finding.rule(),
-            paint(STRONG, place),
-            one_line(finding.message()),
-            paint(GOOD, "fix:"),
-            one_line(finding.fix()),
+            paint(BOLD, place),
+            escape_line(finding.message()),
+            paint(SUCCESS, "fix:"),
+            escape_line(finding.fix()),
         );
     }
     let totals = format!(
@@ -68,23 +69,23 @@ pub(crate) fn run(arguments: Arguments, common: Common) -> anyhow::Result<bool> 
         count(errors, "error"),
         count(warnings, "warning")
     );
-    page += &paint(if passed { GOOD } else { BAD }, totals);
+    page += &paint(if passed { SUCCESS } else { ERROR }, totals);
     print(&page)?;
     Ok(passed)
 }
 
-pub(crate) fn list_rules(common: Common) -> anyhow::Result<bool> {
+pub(crate) fn list_rules(global: GlobalArgs) -> anyhow::Result<bool> {
     let (mut page, mut listed) = (String::new(), Vec::new());
     for rule in lint::rules() {
         page += &format!(
             "{} ({})\n  {}\n",
-            paint(STRONG, rule.id()),
+            paint(BOLD, rule.id()),
             level(rule.level()),
             rule.reason()
         );
         listed.push(json!({"id": rule.id(), "level": rule.level(), "reason": rule.reason()}));
     }
-    if common.json {
+    if global.json {
         print_json(&json!({"version": 1, "rules": listed}))?;
     } else {
         print(&page)?;
@@ -93,5 +94,12 @@ pub(crate) fn list_rules(common: Common) -> anyhow::Result<bool> {
 }
 
 fn level(level: Level) -> String {
-    paint(if level == Level::Error { BAD } else { DOUBTFUL }, level)
+    paint(
+        if level == Level::Error {
+            ERROR
+        } else {
+            WARNING
+        },
+        level,
+    )
 }

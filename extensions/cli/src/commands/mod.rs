@@ -1,4 +1,4 @@
-//! The subcommands. Each `run` gives whether all is well.
+//! The subcommands. Each `run` returns whether the check passed.
 
 pub(crate) mod call;
 pub(crate) mod diff;
@@ -11,7 +11,7 @@ use std::time::Duration;
 
 /// The options that every subcommand takes.
 #[derive(Debug, Clone, Copy, clap::Args)]
-pub(crate) struct Common {
+pub(crate) struct GlobalArgs {
     /// Print JSON
     #[arg(long, global = true)]
     pub(crate) json: bool,
@@ -20,7 +20,7 @@ pub(crate) struct Common {
     mcp_timeout: u64,
 }
 
-impl Common {
+impl GlobalArgs {
     fn mcp_timeout(self) -> Duration {
         Duration::from_secs(self.mcp_timeout)
     }

@@ -12,20 +12,20 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, anyhow, bail};
 use serde_json::{Value, json};
 
-const LONGEST_LINE: u64 = 64 << 20;
-const KEPT_LINES: usize = 10;
-/// How long a server has to leave once its input is closed.
-const GRACE: Duration = Duration::from_secs(1);
+const MAX_LINE_BYTES: u64 = 64 << 20;
+const TAIL_LINES: usize = 10;
+/// How long a server has to exit once its input is closed.
+const EXIT_GRACE: Duration = Duration::from_secs(1);
 
 /// The server's `result`, or its `error`.
-pub(super) type Answer = Result<Value, Value>;
+pub(super) type Response = Result<Value, Value>;
 
 pub(super) struct Connection {
     child: Child,
     /// A thread writes, so that a server that does not read cannot outlast the timeout.
     outgoing: Option<Sender<Value>>,
     incoming: Receiver<Value>,
-    said: LastWords,
+    tail: OutputTail,
     stderr: JoinHandle<()>,
     last_id: u64,
 }
@@ -59,28 +59,28 @@ impl Connection {
                 .iter()
                 .try_for_each(|message| stdin.write_all(format!("{message}\n").as_bytes()))
         });
-        let said = LastWords::default();
+        let tail = OutputTail::default();
         let (received, incoming) = mpsc::sync_channel(64);
-        let noise = said.clone();
+        let stdout_tail = tail.clone();
         thread::spawn(move || {
             lines(stdout).try_for_each(|line| {
                 match serde_json::from_str(line.trim_start_matches('\u{feff}')) {
                     Ok(message @ Value::Object(_)) => received.send(message),
                     _ => {
-                        noise.keep("stdout, not JSON-RPC", &line);
+                        stdout_tail.push("stdout, not JSON-RPC", &line);
                         Ok(())
                     }
                 }
             })
         });
-        let log = said.clone();
+        let stderr_tail = tail.clone();
         let stderr =
-            thread::spawn(move || lines(stderr).for_each(|line| log.keep("stderr", &line)));
+            thread::spawn(move || lines(stderr).for_each(|line| stderr_tail.push("stderr", &line)));
         Ok(Self {
             child,
             outgoing: Some(outgoing),
             incoming,
-            said,
+            tail,
             stderr,
             last_id: 0,
         })
@@ -89,7 +89,7 @@ impl Connection {
     pub(super) fn send(&self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
         if let Some(outgoing) = &self.outgoing {
-            // A server that has gone shows when its answer is awaited.
+            // If the server has exited, waiting for its response reports that.
             let _ = outgoing.send(message);
         }
     }
@@ -99,7 +99,7 @@ impl Connection {
         method: &str,
         params: Value,
         timeout: Duration,
-    ) -> anyhow::Result<Answer> {
+    ) -> anyhow::Result<Response> {
         self.last_id += 1;
         let (id, start) = (self.last_id, Instant::now());
         self.send(json!({"id": id, "method": method, "params": params}));
@@ -109,14 +109,14 @@ impl Connection {
                 .ok_or(RecvTimeoutError::Timeout);
             let mut message = match left.and_then(|left| self.incoming.recv_timeout(left)) {
                 Ok(message) => message,
-                Err(RecvTimeoutError::Disconnected) => return Err(self.gone(method)),
+                Err(RecvTimeoutError::Disconnected) => return Err(self.exit_error(method)),
                 Err(RecvTimeoutError::Timeout) => {
                     if method == "tools/call" {
                         self.send(json!({"method": "notifications/cancelled", "params": {"requestId": id}}));
                     }
                     bail!(
                         "the server did not answer `{method}` within {timeout:?}; if it is only slow, raise --mcp-timeout{}",
-                        self.said.quote()
+                        self.tail.quote()
                     )
                 }
             };
@@ -140,10 +140,10 @@ impl Connection {
     pub(super) fn finish(&mut self) -> String {
         self.outgoing = None;
         wait_for(|| self.stderr.is_finished());
-        self.said.quote()
+        self.tail.quote()
     }
 
-    fn gone(&mut self, method: &str) -> anyhow::Error {
+    fn exit_error(&mut self, method: &str) -> anyhow::Error {
         wait_for(|| self.stderr.is_finished() && !matches!(self.child.try_wait(), Ok(None)));
         let how = match self.child.try_wait() {
             Ok(Some(status)) => format!("stopped ({status})"),
@@ -151,7 +151,7 @@ impl Connection {
         };
         anyhow!(
             "the server {how} before it answered `{method}`{}",
-            self.said.quote()
+            self.tail.quote()
         )
     }
 }
@@ -167,7 +167,7 @@ impl Drop for Connection {
 
 fn wait_for(mut done: impl FnMut() -> bool) {
     let start = Instant::now();
-    while !done() && start.elapsed() < GRACE {
+    while !done() && start.elapsed() < EXIT_GRACE {
         thread::sleep(Duration::from_millis(5));
     }
 }
@@ -178,7 +178,7 @@ fn lines(stream: impl Read) -> impl Iterator<Item = String> {
         let mut line = Vec::new();
         let read = reader
             .by_ref()
-            .take(LONGEST_LINE)
+            .take(MAX_LINE_BYTES)
             .read_until(b'\n', &mut line)
             .ok()?;
         (read > 0).then(|| String::from_utf8_lossy(&line).trim_end().to_owned())
@@ -187,15 +187,15 @@ fn lines(stream: impl Read) -> impl Iterator<Item = String> {
 
 /// The last lines that a server wrote outside the protocol, which usually say why it failed.
 #[derive(Clone, Default)]
-struct LastWords(Arc<Mutex<VecDeque<String>>>);
+struct OutputTail(Arc<Mutex<VecDeque<String>>>);
 
-impl LastWords {
-    fn keep(&self, stream: &str, line: &str) {
+impl OutputTail {
+    fn push(&self, stream: &str, line: &str) {
         if line.is_empty() {
             return;
         }
         let mut lines = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if lines.len() == KEPT_LINES {
+        if lines.len() == TAIL_LINES {
             lines.pop_front();
         }
         lines.push_back(format!("\n  {stream}: {line:.300}"));

@@ -11,21 +11,21 @@ use anyhow::{Context, anyhow, bail};
 use serde_json::{Value, json};
 use tool_runtime::Declaration;
 
-use crate::terminal::{DOUBTFUL, note, paint};
-use connection::{Answer, Connection};
+use crate::terminal::{WARNING, eprint, paint};
+use connection::{Connection, Response};
 pub(crate) use reply::Reply;
 
 const WITH_HANDSHAKE: &str = "2025-11-25";
 const STATELESS: &str = "2026-07-28";
-/// Some older servers ignore a request that they do not know.
-const PROBE: Duration = Duration::from_secs(5);
-const MOST_PAGES: usize = 10_000;
+/// The wait for discovery is short, since some older servers ignore a request that they do not know.
+const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
+const MAX_PAGES: usize = 10_000;
 
-/// A running server. Requests take turns.
+/// A running server. Requests are sent one at a time.
 pub(crate) struct Client {
     connection: Mutex<Connection>,
     stateless: bool,
-    /// How long it may take over one request.
+    /// The timeout of one request.
     timeout: Duration,
 }
 
@@ -37,7 +37,7 @@ impl Client {
             timeout,
         };
         let mut connection = Connection::open(command)?;
-        let (wait, start) = (timeout.min(PROBE), Instant::now());
+        let (wait, start) = (timeout.min(PROBE_TIMEOUT), Instant::now());
         if discover(&mut connection, wait) {
             return Ok(ready(connection, true));
         }
@@ -45,19 +45,19 @@ impl Client {
         // Some older servers do not survive a request before the handshake, so start afresh.
         drop(connection);
         let mut connection = Connection::open(command)?;
-        let hello = json!({"protocolVersion": WITH_HANDSHAKE, "capabilities": {}, "clientInfo": identity()});
-        match connection.request("initialize", hello, timeout)? {
+        let params = json!({"protocolVersion": WITH_HANDSHAKE, "capabilities": {}, "clientInfo": client_info()});
+        match connection.request("initialize", params, timeout)? {
             Ok(_) => {
                 if unanswered {
-                    let label = paint(DOUBTFUL, "note");
-                    note(&format!(
+                    let label = paint(WARNING, "note");
+                    eprint(&format!(
                         "{label}: the server did not answer for MCP {STATELESS} within {wait:?}, so {WITH_HANDSHAKE} is used"
                     ));
                 }
                 connection.send(json!({"method": "notifications/initialized"}));
                 Ok(ready(connection, false))
             }
-            // It was only too slow to start for the probe.
+            // The server is stateless, but started too slowly to answer the first probe.
             Err(_) if discover(&mut connection, timeout) => Ok(ready(connection, true)),
             Err(error) => bail!(
                 "the server speaks neither MCP {STATELESS} nor {WITH_HANDSHAKE}: {}",
@@ -83,7 +83,7 @@ impl Client {
             let Some(cursor) = page["nextCursor"].as_str() else {
                 return tool_review::read_value(&tools.into()).context("the server's tools");
             };
-            if !cursors.insert(cursor.to_owned()) || cursors.len() > MOST_PAGES {
+            if !cursors.insert(cursor.to_owned()) || cursors.len() > MAX_PAGES {
                 bail!(
                     "the server's list of tools never ends: page {} gave the cursor {cursor:?}",
                     cursors.len()
@@ -98,7 +98,7 @@ impl Client {
         Reply::read(&self.call_raw(name, arguments)?)
     }
 
-    pub(crate) fn call_raw(&self, name: &str, arguments: &Value) -> anyhow::Result<Answer> {
+    pub(crate) fn call_raw(&self, name: &str, arguments: &Value) -> anyhow::Result<Response> {
         self.request("tools/call", json!({"name": name, "arguments": arguments}))
     }
 
@@ -110,9 +110,9 @@ impl Client {
             .finish()
     }
 
-    fn request(&self, method: &str, mut params: Value) -> anyhow::Result<Answer> {
+    fn request(&self, method: &str, mut params: Value) -> anyhow::Result<Response> {
         if self.stateless {
-            params["_meta"] = envelope();
+            params["_meta"] = request_meta();
         }
         let mut connection = self
             .connection
@@ -123,21 +123,23 @@ impl Client {
 }
 
 fn discover(connection: &mut Connection, timeout: Duration) -> bool {
-    let answer = connection.request("server/discover", json!({"_meta": envelope()}), timeout);
-    let Ok(Ok(found)) = answer else { return false };
+    let response = connection.request("server/discover", json!({"_meta": request_meta()}), timeout);
+    let Ok(Ok(found)) = response else {
+        return false;
+    };
     found["supportedVersions"]
         .as_array()
         .is_some_and(|versions| versions.contains(&STATELESS.into()))
 }
 
-fn identity() -> Value {
+fn client_info() -> Value {
     json!({"name": "toolcheck", "version": env!("CARGO_PKG_VERSION")})
 }
 
-fn envelope() -> Value {
+fn request_meta() -> Value {
     json!({
         "io.modelcontextprotocol/protocolVersion": STATELESS,
         "io.modelcontextprotocol/clientCapabilities": {},
-        "io.modelcontextprotocol/clientInfo": identity(),
+        "io.modelcontextprotocol/clientInfo": client_info(),
     })
 }

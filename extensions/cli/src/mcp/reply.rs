@@ -1,7 +1,7 @@
 use anyhow::bail;
 use serde_json::Value;
 
-use super::connection::Answer;
+use super::connection::Response;
 
 /// What a tool answered.
 #[derive(Debug, Clone)]
@@ -12,8 +12,8 @@ pub(crate) struct Reply {
 }
 
 impl Reply {
-    pub(crate) fn read(answer: &Answer) -> anyhow::Result<Self> {
-        let result = match answer {
+    pub(crate) fn read(response: &Response) -> anyhow::Result<Self> {
+        let result = match response {
             Ok(result) => result,
             // Many servers refuse bad arguments this way, and hosts pass that on to the model.
             Err(error) => {

@@ -1,21 +1,23 @@
-//! One request, sent again while the endpoint is busy.
+//! Sends a request, and retries it while the endpoint is busy.
 
 use std::thread;
 use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
+use tool_providers::WireError;
 use tool_runtime::escape_hidden;
 use ureq::http::{HeaderMap, Uri};
 
 use super::{Api, Endpoint};
-use crate::{Error, Progress};
+use crate::error::Error;
+use crate::progress::Progress;
 
 /// Past this, stopping and resuming later serves the user better than a silent process.
-const LONGEST_WAIT: Duration = Duration::from_secs(600);
-const LONGEST_QUOTE: usize = 400;
+const MAX_WAIT: Duration = Duration::from_secs(600);
+const MAX_QUOTE: usize = 400;
 
 impl Endpoint {
-    pub(crate) fn send(&self, body: &Value, tell: &dyn Fn(Progress<'_>)) -> Result<Value, Error> {
+    pub(crate) fn send(&self, body: &Value, report: &dyn Fn(Progress<'_>)) -> Result<Value, Error> {
         let mut retried = 0;
         loop {
             let (status, headers, text) = self.post(body)?;
@@ -35,11 +37,11 @@ impl Endpoint {
             }
             let wait = retry_after(&headers, SystemTime::now())
                 .unwrap_or(Duration::from_secs(1 << retried.min(6)));
-            if wait > LONGEST_WAIT {
+            if wait > MAX_WAIT {
                 let what = format!("it asks for a wait of {} s; resume then", wait.as_secs());
                 return Err(self.failure(&what, &text));
             }
-            tell(Progress::Waiting { status, wait });
+            report(Progress::Waiting { status, wait });
             thread::sleep(wait);
             retried += 1;
         }
@@ -73,9 +75,13 @@ impl Endpoint {
         Ok((head.status.as_u16(), head.headers, text))
     }
 
-    /// The key goes before the cut, which could leave half of it.
-    pub(crate) fn failure(&self, what: &str, said: &str) -> Error {
-        let quote: String = (self.hide_key(said).chars().take(LONGEST_QUOTE))
+    pub(crate) fn unusable(&self, error: WireError) -> Error {
+        self.failure("its answer cannot be used", &error.to_string())
+    }
+
+    /// An error that quotes the response. The key is redacted first, since truncation could split it.
+    fn failure(&self, what: &str, body: &str) -> Error {
+        let quote: String = (self.redact(body).chars().take(MAX_QUOTE))
             .map(|letter| if letter.is_control() { ' ' } else { letter })
             .collect();
         Error::endpoint(format!("{what}: {}", escape_hidden(quote.trim())))

@@ -5,9 +5,9 @@ use tool_providers::{Wire, WireError};
 use tool_runtime::{Call, Outcome, ToolError};
 
 use super::{Api, Endpoint};
-use crate::Answer;
+use crate::tool_set::Answer;
 
-/// Nine letters and digits, which is the narrowest form that a known server asks for.
+/// The id of a seeded call. Nine letters and digits is the strictest format that a known server asks for.
 const SEED_ID: &str = "seeded001";
 
 impl Endpoint {
@@ -76,8 +76,8 @@ impl Endpoint {
     }
 }
 
-/// A failed `Outcome` is always in the runtime's words, so another server's error travels as a
-/// result. The two differ only in Anthropic's `is_error`.
+/// A failed `Outcome` always has the runtime's wording, so another server's error is sent as a
+/// successful result. On the wire, the two differ only in Anthropic's `is_error`.
 fn verbatim(call: &Call, text: &str) -> Outcome {
     let mut outcome = Outcome::refused(call, ToolError::unavailable("Replaced."));
     outcome.set_json(&text.into());

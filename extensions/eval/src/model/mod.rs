@@ -1,4 +1,4 @@
-//! The model: where it is, and how to speak to it.
+//! The HTTP client for a model's API, and its settings.
 
 mod http;
 mod messages;
@@ -30,8 +30,8 @@ enum Api {
     Anthropic,
 }
 
-/// Local servers take any word as a key. Hiding one so short would only garble the text.
-const SHORTEST_SECRET: usize = 8;
+/// Local servers take any word as a key. Redacting a shorter one than this would only garble the text.
+const MIN_SECRET_LEN: usize = 8;
 
 impl Endpoint {
     /// An OpenAI-compatible API. `/chat/completions` is added to `base_url`, which usually ends in `/v1`.
@@ -110,32 +110,32 @@ impl Endpoint {
         }
     }
 
-    /// What, beside the conversation, changes the replies. The URL is left out: a port may change.
+    /// The settings that change the replies. The URL is left out, since a port may change.
     pub(crate) fn settings(&self) -> Value {
         let format = self.format().to_string();
         json!([format, self.model, self.temperature, self.max_tokens])
     }
 
     /// The same model, with room for a long reply.
-    pub(crate) fn roomy(&self) -> Self {
+    pub(crate) fn for_long_reply(&self) -> Self {
         self.clone().max_tokens(self.max_tokens.max(4096))
     }
 
-    pub(crate) fn hide_key(&self, text: &str) -> String {
+    pub(crate) fn redact(&self, text: &str) -> String {
         match &self.key {
-            Some(key) if key.len() >= SHORTEST_SECRET => text.replace(key, "[key]"),
+            Some(key) if key.len() >= MIN_SECRET_LEN => text.replace(key, "[key]"),
             _ => text.to_owned(),
         }
     }
 
-    pub(crate) fn hide_key_in(&self, value: &mut Value) {
+    pub(crate) fn redact_json(&self, value: &mut Value) {
         match value {
-            Value::String(text) => *text = self.hide_key(text),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_key_in(item)),
+            Value::String(text) => *text = self.redact(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.redact_json(item)),
             Value::Object(map) => {
                 for (name, mut item) in std::mem::take(map) {
-                    self.hide_key_in(&mut item);
-                    map.insert(self.hide_key(&name), item);
+                    self.redact_json(&mut item);
+                    map.insert(self.redact(&name), item);
                 }
             }
             _ => {}

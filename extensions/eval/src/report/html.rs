@@ -2,8 +2,10 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Confusion, HELD_OUT, Report, title};
-use crate::{Rate, Run, Trial};
+use super::{ConfusionMatrix, HELD_OUT, Report, title};
+use crate::run::Run;
+use crate::statistics::Rate;
+use crate::trial::Trial;
 
 impl Report<'_> {
     /// One self-contained page, with every trial's conversation.
@@ -84,7 +86,7 @@ fn bar(rate: &Rate) -> Markup {
 }
 
 fn choices(run: &Run) -> Markup {
-    let confusion = Confusion::of(run);
+    let confusion = ConfusionMatrix::of(run);
     let columns = confusion.columns();
     html! {
         @if !columns.is_empty() {

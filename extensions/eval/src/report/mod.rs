@@ -8,8 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::statistics::Change;
-use crate::{Improvement, Rate, Run, Score, Trial};
+use crate::improve::Improvement;
+use crate::run::Run;
+use crate::statistics::{Change, Rate};
+use crate::trial::{Score, Trial};
 
 const VERSION: u64 = 1;
 const SCORES: [Score; 4] = [
@@ -40,7 +42,7 @@ struct Row {
 
 /// For each expected tool, how often each was chosen in the first reply.
 #[derive(Serialize)]
-struct Confusion<'a>(BTreeMap<&'a str, BTreeMap<&'a str, usize>>);
+struct ConfusionMatrix<'a>(BTreeMap<&'a str, BTreeMap<&'a str, usize>>);
 
 impl<'a> Report<'a> {
     /// The runs should be of the same cases.
@@ -61,20 +63,20 @@ impl<'a> Report<'a> {
     /// The figures and the failures, with a `version`.
     pub fn json(&self) -> Value {
         let rows = self.rows();
-        let runs = self.runs.iter().enumerate().map(|(place, run)| {
+        let runs = self.runs.iter().enumerate().map(|(index, run)| {
             let (mut scores, mut changes) = (json!({}), json!({}));
             for row in &rows {
                 let score = json!(row.score);
                 let key = score.as_str().unwrap_or("passed");
-                scores[key] = json!(row.rates[place]);
-                changes[key] = json!(place.checked_sub(1).map(|later| row.changes[later]));
+                scores[key] = json!(row.rates[index]);
+                changes[key] = json!(index.checked_sub(1).map(|later| row.changes[later]));
             }
             let failures: Vec<_> = failures(run)
                 .map(|(trial, why)| json!({"case": trial.case(), "repeat": trial.repeat, "reason": why}))
                 .collect();
             json!({"name": run.name, "model": run.model, "scores": scores,
-                "against_first": (place > 0).then_some(changes),
-                "confusion": Confusion::of(run), "failures": failures})
+                "against_first": (index > 0).then_some(changes),
+                "confusion": ConfusionMatrix::of(run), "failures": failures})
         });
         let mut report = json!({"version": VERSION, "runs": runs.collect::<Vec<_>>()});
         if let Some(improvement) = self.improvement {
@@ -142,7 +144,7 @@ impl Row {
     }
 }
 
-impl<'a> Confusion<'a> {
+impl<'a> ConfusionMatrix<'a> {
     fn of(run: &'a Run) -> Self {
         let mut counts = BTreeMap::<_, BTreeMap<_, _>>::new();
         for trial in &run.trials {

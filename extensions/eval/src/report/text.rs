@@ -3,19 +3,21 @@
 use std::fmt::{self, Formatter};
 use std::iter::once;
 
-use super::{Confusion, HELD_OUT, Report, failures, title};
-use crate::plain::{escaped, line};
+use tool_schema::text::escape_cell;
+
+use super::{ConfusionMatrix, HELD_OUT, Report, failures, title};
+use crate::text::short_line;
 
 /// A wider table would wrap, so it is given as a list.
-const MOST_COLUMNS: usize = 8;
+const MAX_COLUMNS: usize = 8;
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Scores on {}", line(&self.models()))?;
+        writeln!(f, "Scores on {}", short_line(&self.models()))?;
         self.write_scores(f)?;
         writeln!(f, "{}", self.legend())?;
         for run in &self.runs {
-            let (name, confusion) = (line(&run.name), Confusion::of(run));
+            let (name, confusion) = (short_line(&run.name), ConfusionMatrix::of(run));
             if !confusion.0.is_empty() {
                 writeln!(f, "\nChoices with {name}")?;
                 confusion.write(f)?;
@@ -30,7 +32,7 @@ impl fmt::Display for Report<'_> {
             writeln!(f, "\n{HELD_OUT}")?;
             Report::held_out(improvement).write_scores(f)?;
             for (tool, description) in improvement.descriptions() {
-                writeln!(f, "\n  {}: {}", line(tool), escaped(description))?;
+                writeln!(f, "\n  {}: {}", short_line(tool), escape_cell(description))?;
             }
         }
         Ok(())
@@ -51,10 +53,10 @@ impl Report<'_> {
     }
 }
 
-impl Confusion<'_> {
+impl ConfusionMatrix<'_> {
     fn write(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let columns = self.columns();
-        if columns.len() > MOST_COLUMNS {
+        if columns.len() > MAX_COLUMNS {
             let head = ["expected", "chosen", "times"].map(String::from).to_vec();
             let rows = self.0.iter().flat_map(|(&expected, counts)| {
                 (counts.iter())
@@ -74,7 +76,8 @@ impl Confusion<'_> {
 }
 
 fn table(f: &mut Formatter<'_>, rows: impl Iterator<Item = Vec<String>>) -> fmt::Result {
-    let rows: Vec<Vec<_>> = (rows.map(|row| row.iter().map(|cell| line(cell)).collect())).collect();
+    let rows: Vec<Vec<_>> =
+        (rows.map(|row| row.iter().map(|cell| short_line(cell)).collect())).collect();
     let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len))
         .map(|column| {
             let cells = rows.iter().filter_map(|row| row.get(column));

@@ -1,10 +1,8 @@
-//! Plays every case, one request at a time.
+//! Runs every case, one request at a time.
 
-mod journal;
-mod play;
-mod progress;
+mod case;
 mod scores;
-mod trial;
+mod traces;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -14,12 +12,15 @@ use std::path::PathBuf;
 use serde_json::json;
 use tool_providers::Wire;
 
-use crate::{Cases, Endpoint, Error, ToolSet};
-use journal::Journal;
-use play::Play;
-pub use progress::Progress;
+use crate::cases::Cases;
+use crate::error::Error;
+use crate::model::Endpoint;
+use crate::progress::Progress;
+use crate::tool_set::ToolSet;
+use crate::trial::{self, Trial};
+use case::CaseRunner;
 pub use scores::Run;
-pub use trial::{Score, Trial};
+use traces::TraceFile;
 
 /// Measures tool sets on one model. It blocks, and sends one request at a time.
 pub struct Eval<'a> {
@@ -30,7 +31,7 @@ pub struct Eval<'a> {
 }
 
 impl<'a> Eval<'a> {
-    /// Plays each case once, and keeps no file.
+    /// Runs each case once, and keeps no file.
     pub fn new(endpoint: Endpoint) -> Self {
         Self {
             endpoint,
@@ -40,7 +41,7 @@ impl<'a> Eval<'a> {
         }
     }
 
-    /// Plays each case this many times.
+    /// Runs each case this many times.
     #[must_use]
     pub fn repeats(mut self, repeats: NonZeroU32) -> Self {
         self.repeats = repeats;
@@ -55,14 +56,14 @@ impl<'a> Eval<'a> {
         self
     }
 
-    /// Calls `tell` after each trial, and before each wait.
+    /// Calls `report` after each trial, and before each wait.
     #[must_use]
-    pub fn progress(mut self, tell: impl Fn(Progress<'_>) + Send + Sync + 'a) -> Self {
-        self.progress = Box::new(tell);
+    pub fn progress(mut self, report: impl Fn(Progress<'_>) + Send + Sync + 'a) -> Self {
+        self.progress = Box::new(report);
         self
     }
 
-    /// Plays `cases` with `tools`.
+    /// Runs `cases` with `tools`.
     ///
     /// # Errors
     /// If the cases do not fit the tools, or the endpoint, the runner or the traces fail. The trials
@@ -70,25 +71,25 @@ impl<'a> Eval<'a> {
     pub fn run(&self, tools: &ToolSet<'_>, cases: &Cases) -> Result<Run, Error> {
         cases.check(tools)?;
         let wire = Wire::new(self.endpoint.format(), &tools.declarations).map_err(Error::tools)?;
-        let mut journal = self.traces.as_deref().map(Journal::open).transpose()?;
+        let mut trace_file = self.traces.as_deref().map(TraceFile::open).transpose()?;
         let (settings, system) = (self.endpoint.settings(), cases.system.as_deref());
-        let setting = (
+        let shared = (
             settings,
             system,
             &tools.name,
             &tools.declarations,
             tools.mode(),
         );
-        let setting = journal::fingerprint(&setting);
+        let shared = traces::fingerprint(&shared);
 
         let total = cases.list.len().saturating_mul(self.repeats.get() as usize);
         let mut trials = Vec::new();
         for repeat in 1..=self.repeats.get() {
             for case in &cases.list {
-                let fingerprint = journal::fingerprint(&(&setting, case, repeat));
-                let kept = journal.as_mut().and_then(|file| file.take(&fingerprint));
-                let resumed = kept.is_some();
-                let trial = if let Some(trial) = kept {
+                let fingerprint = traces::fingerprint(&(&shared, case, repeat));
+                let stored = trace_file.as_mut().and_then(|file| file.take(&fingerprint));
+                let resumed = stored.is_some();
+                let trial = if let Some(trial) = stored {
                     trial
                 } else {
                     let blank = Trial {
@@ -102,9 +103,19 @@ impl<'a> Eval<'a> {
                         failure: None,
                         turns: Vec::new(),
                     };
-                    let trial = Play::new(self, tools, &wire, system, blank).finish()?;
-                    let trial = self.without_key(&trial)?;
-                    journal.iter_mut().try_for_each(|file| file.add(&trial))?;
+                    let runner = CaseRunner {
+                        endpoint: &self.endpoint,
+                        progress: &*self.progress,
+                        tools,
+                        wire: &wire,
+                        system,
+                        messages: vec![json!({"role": "user", "content": case.request})],
+                        trial: blank,
+                    };
+                    let trial = self.redacted(&runner.run()?)?;
+                    trace_file
+                        .iter_mut()
+                        .try_for_each(|file| file.add(&trial))?;
                     trial
                 };
                 (self.progress)(Progress::Finished {
@@ -124,9 +135,9 @@ impl<'a> Eval<'a> {
     }
 
     /// An endpoint or a tool may echo the key anywhere.
-    fn without_key(&self, trial: &Trial) -> Result<Trial, Error> {
+    fn redacted(&self, trial: &Trial) -> Result<Trial, Error> {
         let mut trace = json!(trial);
-        self.endpoint.hide_key_in(&mut trace);
+        self.endpoint.redact_json(&mut trace);
         serde_json::from_value(trace)
             .map_err(|_| Error::endpoint("its key is a word of the trace format"))
     }

@@ -1,7 +1,7 @@
 //! A finished run, and its rates.
 
-use super::{Score, Trial};
 use crate::statistics::{Rate, Tally};
+use crate::trial::{Score, Trial};
 
 /// One tool set's trials.
 #[derive(Debug, Clone)]
@@ -17,7 +17,7 @@ impl Run {
         &self.trials
     }
 
-    /// How often `score` was right, where it was put to the test.
+    /// How often `score` was right, among the trials that scored it.
     pub fn rate(&self, score: Score) -> Rate {
         Rate::of(&self.tally(|trial| trial.score(score)))
     }

@@ -1,9 +1,12 @@
+//! One change, its impact, and the wording that the comparisons share.
+
 use std::fmt;
 
 use serde::Serialize;
 use serde_json::Value;
+use tool_schema::text::truncate;
 
-/// What a change means to callers, gravest first.
+/// What a change means to callers, the most severe first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -29,20 +32,12 @@ impl fmt::Display for Impact {
 /// One change to one tool.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Change {
-    tool: String,
-    impact: Impact,
-    message: String,
+    pub(super) tool: String,
+    pub(super) impact: Impact,
+    pub(super) message: String,
 }
 
 impl Change {
-    pub(super) fn new(tool: &str, impact: Impact, message: String) -> Self {
-        Self {
-            tool: tool.to_owned(),
-            impact,
-            message,
-        }
-    }
-
     /// The tool's name.
     pub fn tool(&self) -> &str {
         &self.tool
@@ -59,8 +54,8 @@ impl Change {
     }
 }
 
-/// The changes to a tool that is known from the context.
-pub(super) type Notes = Vec<(Impact, String)>;
+/// The impact and the message of each change to one tool.
+pub(super) type Changes = Vec<(Impact, String)>;
 
 pub(super) fn breaking_if(breaks: bool) -> Impact {
     if breaks {
@@ -70,12 +65,12 @@ pub(super) fn breaking_if(breaks: bool) -> Impact {
     }
 }
 
-/// Words for a keyword that came, went or changed.
-pub(super) fn altered(key: &str, old: Option<&Value>, new: Option<&Value>) -> String {
+/// The message for a keyword that was added, removed or changed.
+pub(super) fn describe(key: &str, old: Option<&Value>, new: Option<&Value>) -> String {
     let quoted = |text: &str| Value::from(text).to_string();
     match (old, new) {
         (Some(Value::String(old)), Some(Value::String(new))) => {
-            let (old, new) = differing(old, new);
+            let (old, new) = skip_common_prefix(old, new);
             format!(
                 "`{key}` went from {} to {}",
                 short(quoted(&old)),
@@ -90,7 +85,7 @@ pub(super) fn altered(key: &str, old: Option<&Value>, new: Option<&Value>) -> St
 }
 
 /// Skips a long common start, so that the difference survives shortening.
-fn differing(old: &str, new: &str) -> (String, String) {
+fn skip_common_prefix(old: &str, new: &str) -> (String, String) {
     const CONTEXT: usize = 30;
     let common = old
         .chars()
@@ -107,9 +102,11 @@ fn differing(old: &str, new: &str) -> (String, String) {
 }
 
 pub(super) fn short(value: impl fmt::Display) -> String {
-    let text = value.to_string();
-    match text.char_indices().nth(120) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
+    truncate(&value.to_string(), 120)
+}
+
+/// The values as JSON with `separator` between them, shortened.
+pub(super) fn short_list(values: &[&Value], separator: &str) -> String {
+    let values: Vec<_> = values.iter().map(ToString::to_string).collect();
+    short(values.join(separator))
 }

@@ -1,44 +1,40 @@
 //! The declared errors, which callers tell apart by code.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 use tool_runtime::Declaration;
 
-use super::change::{Impact, Notes, altered};
+use super::change::{Changes, Impact, describe};
+use super::values::all_keys;
 use crate::meta;
 
-pub(super) fn compare(old: &Declaration, new: &Declaration, notes: &mut Notes) {
+pub(super) fn compare(old: &Declaration, new: &Declaration, changes: &mut Changes) {
     let (old, new) = (by_code(old), by_code(new));
     for (code, before) in &old {
         let Some(after) = new.get(code) else {
-            notes.push((Impact::Breaking, format!("the error `{code}` was removed")));
+            changes.push((Impact::Breaking, format!("the error `{code}` was removed")));
             continue;
         };
-        let keys = before
-            .iter()
-            .chain(after)
-            .filter_map(|error| error.as_object())
-            .flat_map(|error| error.keys());
-        for key in keys.collect::<BTreeSet<_>>() {
+        for key in all_keys(before.iter().chain(after).copied()) {
             let (was, is) = (field(before, key), field(after, key));
             if was != is {
-                let impact = match key.as_str() {
+                let impact = match key {
                     "kind" | "retryable" => Impact::Breaking,
                     _ => Impact::Wording,
                 };
-                notes.push((
+                changes.push((
                     impact,
                     format!(
                         "error `{code}`: {}",
-                        altered(key, was.as_ref(), is.as_ref())
+                        describe(key, was.as_ref(), is.as_ref())
                     ),
                 ));
             }
         }
     }
     for code in new.keys().filter(|code| !old.contains_key(*code)) {
-        notes.push((Impact::Compatible, format!("the error `{code}` was added")));
+        changes.push((Impact::Compatible, format!("the error `{code}` was added")));
     }
 }
 

@@ -1,19 +1,23 @@
-//! Either/or parameters, which stand beside the input schema.
+//! Compares the exactly-one-of and at-least-one-of groups, which are in `_meta` and not in the schema.
 
 use serde_json::Value;
 use tool_runtime::Declaration;
+use tool_schema::raw;
 
-use super::change::{Impact, Notes, breaking_if};
+use super::change::{Changes, Impact, breaking_if};
 use crate::meta::{Group, groups};
 
-pub(super) fn compare(old: &Declaration, new: &Declaration, notes: &mut Notes) {
+pub(super) fn compare(old: &Declaration, new: &Declaration, changes: &mut Changes) {
     let (before, after) = (groups(old), groups(new));
     for group in after.iter().filter(|group| !before.contains(group)) {
-        let held = always_held(group, &before, old.input_schema());
-        notes.push((breaking_if(!held), format!("input: it now needs {group}")));
+        let implied = is_implied(group, &before, old.input_schema());
+        changes.push((
+            breaking_if(!implied),
+            format!("input: it now needs {group}"),
+        ));
     }
     for group in before.iter().filter(|group| !after.contains(group)) {
-        notes.push((
+        changes.push((
             Impact::Compatible,
             format!("input: it no longer needs {group}"),
         ));
@@ -21,19 +25,14 @@ pub(super) fn compare(old: &Declaration, new: &Declaration, notes: &mut Notes) {
 }
 
 /// Whether every call that was valid meets `group`.
-fn always_held(group: &Group<'_>, before: &[Group<'_>], schema: &Value) -> bool {
+fn is_implied(group: &Group<'_>, before: &[Group<'_>], schema: &Value) -> bool {
     // A null may not count as given.
     let never_null = |name: &&str| {
         schema["properties"][name]["type"]
             .as_str()
-            .is_some_and(|sort| sort != "null")
+            .is_some_and(|type_name| type_name != "null")
     };
-    let required = schema["required"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str);
-    let singles: Vec<_> = required
+    let singles: Vec<_> = raw::strings(schema.get("required"))
         .filter(never_null)
         .map(|name| Group {
             names: vec![name],

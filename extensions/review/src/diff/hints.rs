@@ -1,10 +1,11 @@
-//! The promises by which a host decides what to run unasked, retry or offer.
+//! Compares the hints by which a host decides what to run without approval, retry or offer.
 
 use std::collections::BTreeSet;
 
 use tool_runtime::{Declaration, Effect};
+use tool_schema::meta;
 
-use super::change::{Impact, Notes, breaking_if};
+use super::change::{Changes, Impact, breaking_if};
 use crate::render::effect;
 
 pub(super) const ANNOTATIONS: [&str; 4] = [
@@ -13,12 +14,13 @@ pub(super) const ANNOTATIONS: [&str; 4] = [
     "idempotentHint",
     "openWorldHint",
 ];
-pub(super) const META: [&str; 3] = [crate::meta::CONFIRM, crate::meta::ONCE, crate::meta::TAGS];
+pub(super) const META: [&str; 3] = [meta::CONFIRM, meta::ONCE, meta::TAGS];
 
-pub(super) fn compare(old: &Declaration, new: &Declaration, notes: &mut Notes) {
+pub(super) fn compare(old: &Declaration, new: &Declaration, changes: &mut Changes) {
+    let when = |was: bool| if was { "no longer" } else { "now" };
     if old.effect() != new.effect() {
         let worse = old.is_read_only() || new.effect() == Effect::Destructive;
-        notes.push((
+        changes.push((
             breaking_if(worse),
             format!("it was {}, and is now {}", effect(old), effect(new)),
         ));
@@ -32,18 +34,14 @@ pub(super) fn compare(old: &Declaration, new: &Declaration, notes: &mut Notes) {
         ),
     ] {
         if was != is {
-            let when = if was { "no longer" } else { "now" };
-            notes.push((breaking_if(was), format!("it is {when} {promise}")));
+            let when = when(was);
+            changes.push((breaking_if(was), format!("it is {when} {promise}")));
         }
     }
-    // One way stops unattended callers, and the other takes a guard away.
+    // Adding approval stops unattended callers, and removing it takes a guard away.
     if old.needs_confirmation() != new.needs_confirmation() {
-        let when = if old.needs_confirmation() {
-            "no longer"
-        } else {
-            "now"
-        };
-        notes.push((
+        let when = when(old.needs_confirmation());
+        changes.push((
             Impact::Breaking,
             format!("it {when} waits for a person's approval"),
         ));
@@ -53,21 +51,21 @@ pub(super) fn compare(old: &Declaration, new: &Declaration, notes: &mut Notes) {
             tool.once()
                 .map_or("none".to_owned(), |window| format!("{window:?}"))
         };
-        let words = format!(
+        let message = format!(
             "the time in which equal calls run once went from {} to {}",
             window(old),
             window(new)
         );
-        notes.push((breaking_if(new.once() < old.once()), words));
+        changes.push((breaking_if(new.once() < old.once()), message));
     }
     let (before, after): (BTreeSet<_>, BTreeSet<_>) = (old.tags().collect(), new.tags().collect());
     for tag in before.difference(&after) {
-        notes.push((
+        changes.push((
             Impact::Breaking,
             format!("the tag `{tag}` was removed, so views by that tag lose the tool"),
         ));
     }
     for tag in after.difference(&before) {
-        notes.push((Impact::Compatible, format!("the tag `{tag}` was added")));
+        changes.push((Impact::Compatible, format!("the tag `{tag}` was added")));
     }
 }

@@ -23,6 +23,7 @@ mod hints;
 mod markdown;
 mod schema;
 mod tool;
+mod values;
 
 use std::collections::BTreeMap;
 
@@ -31,7 +32,7 @@ use tool_runtime::Declaration;
 
 pub use change::{Change, Impact};
 
-use crate::tokens;
+use crate::tokens::tokens;
 
 /// The changes from one tool set to another. [`Differ::compare`] makes one.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -51,12 +52,12 @@ pub struct Differ {
 }
 
 impl Differ {
-    /// Takes nothing for granted.
+    /// Makes no assumption about callers.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Takes it that callers send only declared keys, so that a new optional parameter is compatible
+    /// Assumes that callers send only declared keys, so that a new optional parameter is compatible
     /// even in a schema without `additionalProperties: false`.
     pub fn assume_closed(mut self, assume: bool) -> Self {
         self.assume_closed = assume;
@@ -80,30 +81,32 @@ impl Differ {
             token_changes: BTreeMap::new(),
         };
         for (&name, &pair) in &pairs {
-            let mut notes = match pair {
-                [Some(old), Some(new)] => tool::compare(old, new, self),
+            let mut changes = match pair {
+                [Some(old), Some(new)] => tool::compare(old, new, self.assume_closed),
                 [Some(_), None] => vec![(Impact::Breaking, "the tool was removed".to_owned())],
                 [None, _] => vec![(Impact::Compatible, "the tool was added".to_owned())],
             };
-            notes.sort_by_key(|(impact, _)| *impact);
+            changes.sort_by_key(|(impact, _)| *impact);
             let [before, after] = pair.map(|tool| tool.map_or(0, tokens));
             diff.tokens_before += before;
             diff.tokens_after += after;
-            if !notes.is_empty() {
+            if !changes.is_empty() {
                 diff.token_changes
                     .insert(name.to_owned(), after.cast_signed() - before.cast_signed());
             }
-            diff.changes.extend(
-                notes
-                    .into_iter()
-                    .map(|(impact, message)| Change::new(name, impact, message)),
-            );
+            for (impact, message) in changes {
+                diff.changes.push(Change {
+                    tool: name.to_owned(),
+                    impact,
+                    message,
+                });
+            }
         }
         diff
     }
 }
 
-/// Moves each added tool beside a removed one with the same description and input.
+/// Treats an added tool as a rename of a removed one with the same description and input.
 fn pair_renamed(pairs: &mut BTreeMap<&str, [Option<&Declaration>; 2]>) {
     let removed = pairs.values().filter(|pair| pair[1].is_none());
     let removed: Vec<_> = removed.filter_map(|pair| pair[0]).collect();
@@ -112,10 +115,10 @@ fn pair_renamed(pairs: &mut BTreeMap<&str, [Option<&Declaration>; 2]>) {
         .filter(|old| !old.description().is_empty())
     {
         let added = pairs.values().filter(|pair| pair[0].is_none());
-        let twin = added.filter_map(|pair| pair[1]).find(|new| {
+        let renamed = added.filter_map(|pair| pair[1]).find(|new| {
             (new.description(), new.input_schema()) == (old.description(), old.input_schema())
         });
-        if let Some((new, pair)) = twin.zip(pairs.get_mut(old.name())) {
+        if let Some((new, pair)) = renamed.zip(pairs.get_mut(old.name())) {
             pair[1] = Some(new);
             pairs.remove(new.name());
         }
@@ -123,7 +126,7 @@ fn pair_renamed(pairs: &mut BTreeMap<&str, [Option<&Declaration>; 2]>) {
 }
 
 impl Diff {
-    /// Every change, by tool, and the gravest first within a tool.
+    /// Every change, by tool, and the most severe first within a tool.
     pub fn changes(&self) -> &[Change] {
         &self.changes
     }
@@ -159,10 +162,5 @@ impl Diff {
             "{}. Tokens: {before} to {after} ({gain:+}).",
             counts.join(", ")
         )
-    }
-
-    /// A comment for a pull request. Text from the tools is never read as markup.
-    pub fn markdown(&self) -> String {
-        markdown::render(self)
     }
 }

@@ -1,41 +1,40 @@
 //! Compares two versions of one tool.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 use tool_runtime::Declaration;
+use tool_schema::meta;
 
-use super::change::{Impact, Notes, altered};
+use super::change::{Changes, Impact, describe};
 use super::schema::{self, Side};
-use super::{Differ, errors, groups, hints};
-use crate::meta;
+use super::values::all_keys;
+use super::{errors, groups, hints};
 
-pub(super) fn compare(old: &Declaration, new: &Declaration, differ: &Differ) -> Notes {
+pub(super) fn compare(old: &Declaration, new: &Declaration, closed: bool) -> Changes {
     if old == new {
-        return Notes::new();
+        return Changes::new();
     }
-    let mut notes = schema::compare(old.input_schema(), new.input_schema(), Side::Input, differ);
+    let mut changes = schema::compare(old.input_schema(), new.input_schema(), Side::Input, closed);
     if old.name() != new.name() {
-        notes.push((
+        changes.push((
             Impact::Breaking,
             format!("the tool was renamed to `{}`", new.name()),
         ));
     }
-    groups::compare(old, new, &mut notes);
+    groups::compare(old, new, &mut changes);
     match (old.output_schema(), new.output_schema()) {
-        (Some(old), Some(new)) => notes.extend(schema::compare(old, new, Side::Output, differ)),
-        (Some(_), None) => notes.push((
+        (Some(old), Some(new)) => changes.extend(schema::compare(old, new, Side::Output, false)),
+        (Some(_), None) => changes.push((
             Impact::Breaking,
             "the output's shape is no longer declared".to_owned(),
         )),
-        (None, Some(_)) => notes.push((
+        (None, Some(_)) => changes.push((
             Impact::Compatible,
             "the output's shape is now declared".to_owned(),
         )),
         (None, None) => {}
     }
-    errors::compare(old, new, &mut notes);
-    hints::compare(old, new, &mut notes);
+    errors::compare(old, new, &mut changes);
+    hints::compare(old, new, &mut changes);
 
     let (old, new) = (json!(old), json!(new));
     let compared = [
@@ -45,36 +44,32 @@ pub(super) fn compare(old: &Declaration, new: &Declaration, differ: &Differ) -> 
         "annotations",
         "_meta",
     ];
-    others(&old, &new, &compared, &mut notes);
-    others(
+    other_keys(&old, &new, &compared, &mut changes);
+    other_keys(
         &old["annotations"],
         &new["annotations"],
         &hints::ANNOTATIONS,
-        &mut notes,
+        &mut changes,
     );
     let compared = [
         &hints::META[..],
         &[meta::ERRORS, meta::EXACTLY_ONE_OF, meta::AT_LEAST_ONE_OF],
     ]
     .concat();
-    others(&old["_meta"], &new["_meta"], &compared, &mut notes);
-    notes
+    other_keys(&old["_meta"], &new["_meta"], &compared, &mut changes);
+    changes
 }
 
-/// The keys that say nothing of what a call may hold or do.
-fn others(old: &Value, new: &Value, compared: &[&str], notes: &mut Notes) {
-    let keys = [old, new]
-        .into_iter()
-        .filter_map(Value::as_object)
-        .flat_map(|fields| fields.keys());
-    for key in keys.map(String::as_str).collect::<BTreeSet<_>>() {
+/// Compares the remaining keys, which do not affect what a call may hold or do.
+fn other_keys(old: &Value, new: &Value, compared: &[&str], changes: &mut Changes) {
+    for key in all_keys([old, new]) {
         if old.get(key) != new.get(key) && !compared.contains(&key) {
             let name = key.trim_start_matches(meta::PREFIX);
             let impact = match name {
                 "description" | "title" | "icons" | "examples" => Impact::Wording,
                 _ => Impact::Compatible,
             };
-            notes.push((impact, altered(name, old.get(key), new.get(key))));
+            changes.push((impact, describe(name, old.get(key), new.get(key))));
         }
     }
 }

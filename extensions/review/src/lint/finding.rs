@@ -3,9 +3,9 @@
 use std::fmt;
 
 use serde::Serialize;
-use tool_runtime::escape_hidden;
+use tool_schema::text::escape_line;
 
-use super::Level;
+use super::rule::{Diagnostic, Level, Rule};
 
 /// A fault or a piece of advice, with its fix. Hidden characters from a declaration are escaped.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -18,13 +18,14 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new(rule: &super::Rule, tool: Option<&str>, note: &super::rule::Note) -> Self {
+    // Declarations come from any server, and findings go to a terminal, so the text is escaped.
+    pub(super) fn new(rule: &Rule, tool: Option<&str>, diagnostic: &Diagnostic) -> Self {
         Self {
             rule: rule.id,
             level: rule.level(),
-            tool: tool.map(one_line),
-            message: one_line(&note.message),
-            fix: one_line(&note.fix),
+            tool: tool.map(escape_line),
+            message: escape_line(&diagnostic.message),
+            fix: escape_line(&diagnostic.fix),
         }
     }
 
@@ -62,9 +63,4 @@ impl fmt::Display for Finding {
         }
         write!(f, ": {}\n  fix: {}", self.message, self.fix)
     }
-}
-
-// Declarations come from any server, and findings go to a terminal.
-fn one_line(text: &str) -> String {
-    escape_hidden(text).replace('\n', "\\n")
 }

@@ -9,14 +9,14 @@
 //! ```
 
 mod finding;
-mod reading;
+mod linter;
+mod parsed;
 mod rule;
 mod rules;
-mod run;
 
 pub use finding::Finding;
+pub use linter::{Lint, UnknownRule};
 pub use rule::{Level, Rule};
-pub use run::{Lint, UnknownRule};
 
 /// Every rule.
 pub fn rules() -> &'static [Rule] {

@@ -1,10 +1,10 @@
-//! What a rule is.
+//! The definition of a rule, and what its checks return.
 
 use std::fmt;
 
 use serde::Serialize;
 
-use super::reading::{Set, Tool};
+use super::parsed::{Tool, ToolSet};
 
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
@@ -32,13 +32,16 @@ pub struct Rule {
     pub(super) id: &'static str,
     pub(super) level: Level,
     pub(super) reason: &'static str,
-    pub(super) of_tool: Option<ToolCheck>,
-    pub(super) of_set: Option<SetCheck>,
+    pub(super) checks: &'static [Check],
 }
 
-pub(super) type ToolCheck = fn(&Tool<'_>, &Set<'_>) -> Option<Note>;
-/// Is given the tools that do not allow the rule.
-pub(super) type SetCheck = fn(&[&Tool<'_>], &Set<'_>) -> Option<Note>;
+#[derive(Debug)]
+pub(super) enum Check {
+    /// Runs for each tool that does not allow the rule.
+    Tool(fn(&Tool<'_>, &ToolSet<'_>) -> Option<Diagnostic>),
+    /// Runs once, on all the tools that do not allow the rule.
+    Set(fn(&[&Tool<'_>], &ToolSet<'_>) -> Option<Diagnostic>),
+}
 
 impl Rule {
     /// The name by which it is allowed.
@@ -57,21 +60,21 @@ impl Rule {
     }
 }
 
-/// The words of a finding.
-pub(super) struct Note {
+/// What a check reports. The linter adds the rule and the tool to make a finding.
+pub(super) struct Diagnostic {
     pub(super) message: String,
     pub(super) fix: String,
 }
 
-pub(super) fn note(message: impl Into<String>, fix: impl Into<String>) -> Note {
-    Note {
+pub(super) fn diagnostic(message: impl Into<String>, fix: impl Into<String>) -> Diagnostic {
+    Diagnostic {
         message: message.into(),
         fix: fix.into(),
     }
 }
 
 /// Names in backticks, or `None` if there are none.
-pub(super) fn listed(names: impl IntoIterator<Item = impl fmt::Display>) -> Option<String> {
+pub(super) fn backticked(names: impl IntoIterator<Item = impl fmt::Display>) -> Option<String> {
     let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
     (!names.is_empty()).then(|| names.join(", "))
 }

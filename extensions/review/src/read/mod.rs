@@ -1,21 +1,22 @@
 //! Declarations from files, snapshots and other APIs' tool lists.
 
 mod error;
-mod shapes;
+mod formats;
 mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde_json::Value;
 use tool_runtime::Declaration;
+use walkdir::{DirEntry, WalkDir};
 
 pub use error::ReadError;
 pub use text::decode_text;
 
 /// Reads a file as [`read_bytes`] does, or every `.snap` and `.json` file under a folder. There, a
-/// snapshot of something else is passed over.
+/// snapshot of something else is skipped.
 ///
 /// # Errors
 /// If a file cannot be read or holds anything but tools, or two tools share a name.
@@ -24,19 +25,20 @@ pub fn read_path(path: impl AsRef<Path>) -> Result<Vec<Declaration>, ReadError> 
     if !path.is_dir() {
         return read_file(path);
     }
-    let mut files = Vec::new();
-    gather(path, &mut files).map_err(|error| ReadError::new(error).at(path.display()))?;
-    files.retain(|file| !is_another_snapshot(file));
+    let mut files = find_files(path).map_err(|error| {
+        let cause = error.io_error().map(ReadError::new);
+        cause.unwrap_or(ReadError::new(&error)).at(path.display())
+    })?;
+    files.retain(|file| !is_unrelated_snapshot(file));
     if files.is_empty() {
         let cause = "the folder has no .json file, and no .snap file of a tool";
         return Err(ReadError::new(cause).at(path.display()));
     }
-    files.sort();
-    let (mut declarations, mut homes) = (Vec::new(), BTreeMap::new());
+    let (mut declarations, mut defined_in) = (Vec::new(), BTreeMap::new());
     for file in &files {
         for declaration in read_file(file)? {
             let name = declaration.name();
-            if let Some(first) = homes.insert(name.to_owned(), file) {
+            if let Some(first) = defined_in.insert(name.to_owned(), file) {
                 let cause = format!(
                     "`{name}` is also in {}; give the folder of one tool set",
                     first.display()
@@ -57,9 +59,9 @@ pub fn read_path(path: impl AsRef<Path>) -> Result<Vec<Declaration>, ReadError> 
 pub fn read_bytes(bytes: &[u8]) -> Result<Vec<Declaration>, ReadError> {
     let mut declarations = Vec::new();
     for value in text::values(&decode_text(bytes)?)? {
-        declarations.append(&mut shapes::declarations(&value)?);
+        declarations.append(&mut formats::declarations(&value)?);
     }
-    distinct(declarations)
+    reject_duplicates(declarations)
 }
 
 /// Reads one tool, an array of tools, an object with a `tools` array, or a JSON-RPC reply that holds
@@ -68,10 +70,10 @@ pub fn read_bytes(bytes: &[u8]) -> Result<Vec<Declaration>, ReadError> {
 /// # Errors
 /// If the value holds anything but tools, or two tools share a name.
 pub fn read_value(value: &Value) -> Result<Vec<Declaration>, ReadError> {
-    distinct(shapes::declarations(value)?)
+    reject_duplicates(formats::declarations(value)?)
 }
 
-fn distinct(declarations: Vec<Declaration>) -> Result<Vec<Declaration>, ReadError> {
+fn reject_duplicates(declarations: Vec<Declaration>) -> Result<Vec<Declaration>, ReadError> {
     let mut seen = BTreeSet::new();
     if let Some(name) = declarations
         .iter()
@@ -92,38 +94,37 @@ fn read_file(path: &Path) -> Result<Vec<Declaration>, ReadError> {
         .map_err(|error| error.at(path.display()))
 }
 
-/// It goes by words and not by whether the file parses, so that a damaged snapshot of a tool is
-/// refused, and does not pass for a removed tool.
-fn is_another_snapshot(file: &Path) -> bool {
-    const SIGNS: [&str; 4] = [
+/// This searches for key names and does not parse, so that a damaged snapshot of a tool is
+/// reported as an error and not as a removed tool.
+fn is_unrelated_snapshot(file: &Path) -> bool {
+    const MARKERS: [&str; 4] = [
         "inputSchema",
         "input_schema",
         "\"parameters\"",
         "\"function\"",
     ];
     let text = || decode_text(&fs::read(file).ok()?).ok();
-    has_ending(file, "snap")
-        && text().is_some_and(|text| !SIGNS.iter().any(|sign| text.contains(sign)))
+    has_extension(file, "snap")
+        && text().is_some_and(|text| !MARKERS.iter().any(|marker| text.contains(marker)))
 }
 
-fn has_ending(file: &Path, ending: &str) -> bool {
+fn has_extension(file: &Path, extension: &str) -> bool {
     file.extension()
-        .is_some_and(|end| end.eq_ignore_ascii_case(ending))
+        .is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
 }
 
-fn gather(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
+/// The `.snap` and `.json` files under `folder`, in the order of their paths.
+fn find_files(folder: &Path) -> walkdir::Result<Vec<PathBuf>> {
+    // Editors and macOS leave hidden files with the same extensions.
+    let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name();
+    let mut files = Vec::new();
+    for entry in walk.into_iter().filter_entry(is_visible) {
         let entry = entry?;
-        let path = entry.path();
-        // Editors and macOS leave hidden files with the same endings.
-        if entry.file_name().as_encoded_bytes().starts_with(b".") {
-            continue;
-        }
-        if entry.file_type()?.is_dir() {
-            gather(&path, files)?;
-        } else if has_ending(&path, "snap") || has_ending(&path, "json") {
-            files.push(path);
+        let is_wanted = has_extension(entry.path(), "snap") || has_extension(entry.path(), "json");
+        if is_wanted && !entry.file_type().is_dir() {
+            files.push(entry.into_path());
         }
     }
-    Ok(())
+    Ok(files)
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Deserializer, Value};
 
-use super::ReadError;
+use super::error::ReadError;
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark. The mark is dropped and line ends become LF.
 ///
@@ -52,12 +52,12 @@ pub(super) fn values(text: &str) -> Result<Vec<Value>, ReadError> {
 /// Blanks a snapshot's header, so that errors give the file's own line numbers.
 fn without_header(text: &str) -> Result<String, ReadError> {
     let lines: Vec<_> = text.lines().collect();
-    let is_rule = |line: &str| line.trim_end() == "---";
-    let mut filled = (0..lines.len()).filter(|&at| !lines[at].trim().is_empty());
-    if !filled.next().is_some_and(|at| is_rule(lines[at])) {
+    let is_delimiter = |line: &str| line.trim_end() == "---";
+    let mut non_blank = (0..lines.len()).filter(|&at| !lines[at].trim().is_empty());
+    if !non_blank.next().is_some_and(|at| is_delimiter(lines[at])) {
         return Ok(text.to_owned());
     }
-    let end = filled.find(|&at| is_rule(lines[at])).ok_or_else(|| {
+    let end = non_blank.find(|&at| is_delimiter(lines[at])).ok_or_else(|| {
         ReadError::new("it starts with `---` but has no second `---`, so it is not an insta snapshot; YAML is not read")
     })?;
     Ok("\n".repeat(end + 1) + &lines[end + 1..].join("\n"))

@@ -1,56 +1,29 @@
 //! Compares two JSON Schemas.
 //!
-//! A schema's keywords are conditions that all must hold, so if none of them narrows, the schema
-//! does not. Each is compared alone, and one that is not understood is taken to move both ways.
+//! A schema's keywords are constraints that all must hold, so if none of them narrows, the schema
+//! does not. Each is compared alone, and one that is not understood is assumed to both narrow
+//! and widen.
 
+mod keywords;
 mod objects;
 mod scalars;
 mod unions;
-mod values;
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 
 use serde_json::Value;
+use tool_schema::raw;
+use tool_schema::text::join_path;
 
-use super::Differ;
-use super::change::{Impact, Notes, altered, breaking_if};
+use super::change::{Changes, Impact, breaking_if, describe};
+use super::values::{all_keys, keys, same_or_absent};
+use keywords::{OPAQUE, has_only, is_constraint};
 
-const DEEPEST: usize = 64;
-const MOST_STEPS: usize = 200_000;
-/// The schema that takes everything.
+const MAX_DEPTH: usize = 64;
+const MAX_STEPS: usize = 200_000;
+/// The schema that accepts every value.
 static ANY: Value = Value::Bool(true);
-
-/// Conditions that are compared only for being the same.
-const OPAQUE: [&str; 18] = [
-    "not",
-    "if",
-    "then",
-    "else",
-    "contains",
-    "minContains",
-    "maxContains",
-    "propertyNames",
-    "patternProperties",
-    "prefixItems",
-    "additionalItems",
-    "dependentRequired",
-    "dependentSchemas",
-    "dependencies",
-    "unevaluatedProperties",
-    "unevaluatedItems",
-    "nullable",
-    "contentEncoding",
-];
-const STRUCTURAL: [&str; 8] = [
-    "properties",
-    "required",
-    "additionalProperties",
-    "items",
-    "anyOf",
-    "oneOf",
-    "allOf",
-    "$ref",
-];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Side {
@@ -58,18 +31,18 @@ pub(super) enum Side {
     Output,
 }
 
-/// How a difference moves the set of valid values.
+/// How a difference changes the set of valid values.
 #[derive(Clone, Copy, PartialEq)]
-enum Move {
+enum Direction {
     Narrows,
     Widens,
     Both,
-    /// No valid value is lost or gained, but there is more than words to it.
+    /// No valid value is lost or gained, but more than the wording changed.
     Neither,
     Wording,
 }
 
-impl Move {
+impl Direction {
     fn of(narrows: bool, widens: bool) -> Self {
         match (narrows, widens) {
             (true, true) => Self::Both,
@@ -88,174 +61,150 @@ impl Move {
 }
 
 struct Difference {
-    path: String,
-    moves: Move,
-    words: String,
+    direction: Direction,
+    message: String,
 }
 
-struct Walk<'a> {
+struct Comparer<'a> {
     roots: [&'a Value; 2],
     side: Side,
-    /// Callers send only the keys that are declared.
+    /// Whether callers send only the keys that are declared.
     closed: bool,
     found: Vec<Difference>,
     /// The pairs being compared. Meeting one again ends a recursive schema.
-    open: Vec<(&'a Value, &'a Value)>,
+    stack: Vec<(&'a Value, &'a Value)>,
     steps: usize,
     cycles: usize,
-    /// A change may count in reverse somewhere, as under `not`.
-    tangled: bool,
-    /// Some part could not be followed.
-    blind: bool,
-    /// An `unevaluated` keyword was met, to which `true` and absence are not the same.
-    evaluating: bool,
+    /// Whether a recursive schema passes through a keyword such as `not`, which may reverse any change.
+    non_monotonic: bool,
+    /// Whether some part was too large, or behind a reference that could not be followed.
+    incomplete: bool,
+    /// Whether an `unevaluated` keyword was met, which tells a `true` schema from an absent one.
+    has_unevaluated: bool,
 }
 
-pub(super) fn compare(old: &Value, new: &Value, side: Side, differ: &Differ) -> Notes {
+pub(super) fn compare(old: &Value, new: &Value, side: Side, closed: bool) -> Changes {
     if old == new {
-        return Notes::new();
+        return Changes::new();
     }
-    let mut walk = Walk {
+    let mut comparer = Comparer {
         roots: [old, new],
         side,
-        closed: differ.assume_closed && side == Side::Input,
+        closed,
         found: Vec::new(),
-        open: Vec::new(),
+        stack: Vec::new(),
         steps: 0,
         cycles: 0,
-        tangled: false,
-        blind: false,
-        evaluating: false,
+        non_monotonic: false,
+        incomplete: false,
+        has_unevaluated: false,
     };
-    walk.schemas(old, new, "");
-    if walk.blind {
-        walk.note("", Move::Both, "the schema changed, and is too large to compare or has a reference that cannot be followed");
+    comparer.schemas(old, new, "");
+    if comparer.incomplete {
+        comparer.record("", Direction::Both, "the schema changed, and is too large to compare or has a reference that cannot be followed");
     }
-    let subject = if side == Side::Input {
-        "input"
-    } else {
-        "output"
-    };
-    let notes = walk.found.iter().map(|Difference { path, moves, words }| {
-        let impact = match moves {
-            Move::Wording => Impact::Wording,
-            _ => breaking_if(walk.tangled || moves.breaks(side)),
-        };
-        match path.as_str() {
-            "" => (impact, format!("{subject}: {words}")),
-            _ => (impact, format!("{subject} `{path}`: {words}")),
-        }
-    });
+    let changes =
+        comparer
+            .found
+            .into_iter()
+            .map(|Difference { direction, message }| match direction {
+                Direction::Wording => (Impact::Wording, message),
+                _ => (
+                    breaking_if(comparer.non_monotonic || direction.breaks(side)),
+                    message,
+                ),
+            });
     let mut seen = BTreeSet::new();
-    notes.filter(|note| seen.insert(note.clone())).collect()
+    changes
+        .filter(|change| seen.insert(change.clone()))
+        .collect()
 }
 
-fn is_condition(key: &str) -> bool {
-    OPAQUE.contains(&key) || STRUCTURAL.contains(&key) || scalars::is_keyword(key)
-}
-
-fn keys(schema: &Value) -> impl Iterator<Item = &str> {
-    schema
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(key, _)| key.as_str())
-}
-
-/// Whether `key` is the schema's one condition.
-fn has_only(schema: &Value, key: &str) -> bool {
-    schema.get(key).is_some() && keys(schema).all(|other| other == key || !is_condition(other))
-}
-
-fn target<'a>(root: &'a Value, reference: &Value) -> Option<&'a Value> {
-    root.pointer(reference.as_str()?.strip_prefix('#')?)
-}
-
-impl<'a> Walk<'a> {
-    fn note(&mut self, path: &str, moves: Move, words: impl Into<String>) {
-        self.found.push(Difference {
-            path: path.to_owned(),
-            moves,
-            words: words.into(),
-        });
+impl<'a> Comparer<'a> {
+    fn record(&mut self, path: &str, direction: Direction, message: impl Display) {
+        let subject = match self.side {
+            Side::Input => "input",
+            Side::Output => "output",
+        };
+        let message = match path {
+            "" => format!("{subject}: {message}"),
+            _ => format!("{subject} `{path}`: {message}"),
+        };
+        self.found.push(Difference { direction, message });
     }
 
     /// The differences that `compare` finds, without keeping them.
-    fn trial(&mut self, compare: impl FnOnce(&mut Self)) -> Vec<Difference> {
+    fn dry_run(&mut self, compare: impl FnOnce(&mut Self)) -> Vec<Difference> {
         let start = self.found.len();
         compare(self);
         self.found.split_off(start)
     }
 
-    /// Keeps what `compare` finds, in a place where any change of meaning may cut both ways.
-    fn strictly(&mut self, compare: impl FnOnce(&mut Self)) {
+    /// Runs `compare` where any change of meaning may both narrow and widen, and marks it so.
+    fn both_ways(&mut self, compare: impl FnOnce(&mut Self)) {
         let (start, cycles) = (self.found.len(), self.cycles);
         compare(self);
-        self.tangled |= self.cycles > cycles;
+        self.non_monotonic |= self.cycles > cycles;
         for difference in self.found[start..]
             .iter_mut()
-            .filter(|found| found.moves != Move::Wording)
+            .filter(|found| found.direction != Direction::Wording)
         {
-            difference.moves = Move::Both;
+            difference.direction = Direction::Both;
         }
     }
 
     /// The schemas from `schema` to the first that is more than a reference.
-    fn chain(&self, side: usize, schema: &'a Value) -> Vec<&'a Value> {
+    fn ref_chain(&self, side: usize, schema: &'a Value) -> Vec<&'a Value> {
         let next = |schema: &&'a Value| {
-            target(self.roots[side], &schema["$ref"]).filter(|_| has_only(schema, "$ref"))
+            raw::target(self.roots[side], schema).filter(|_| has_only(schema, "$ref"))
         };
         std::iter::successors(Some(schema), next)
-            .take(DEEPEST)
+            .take(MAX_DEPTH)
             .collect()
     }
 
     fn resolved(&self, side: usize, schema: &'a Value) -> &'a Value {
-        self.chain(side, schema).pop().unwrap_or(schema)
+        self.ref_chain(side, schema).pop().unwrap_or(schema)
     }
 
     fn schemas(&mut self, old: &'a Value, new: &'a Value, path: &str) {
-        let chains = [self.chain(0, old), self.chain(1, new)];
+        let chains = [self.ref_chain(0, old), self.ref_chain(1, new)];
         self.annotations(&chains, path);
-        self.conditions(self.resolved(0, old), self.resolved(1, new), path);
+        self.constraints(self.resolved(0, old), self.resolved(1, new), path);
     }
 
     fn annotations(&mut self, chains: &[Vec<&'a Value>; 2], path: &str) {
-        let all: BTreeSet<_> = chains
-            .iter()
-            .flatten()
-            .flat_map(|schema| keys(schema))
-            .collect();
-        self.blind |= all.contains("$dynamicRef") || all.contains("$recursiveRef");
+        let all = all_keys(chains.iter().flatten().copied());
+        self.incomplete |= all.contains("$dynamicRef") || all.contains("$recursiveRef");
         // A nested `$id` changes what the references under it mean.
         let is_root = |schema: &Value| self.roots.iter().any(|root| std::ptr::eq(*root, schema));
-        self.blind |= chains
+        self.incomplete |= chains
             .iter()
             .flatten()
             .any(|schema| schema.get("$id").is_some() && !is_root(schema));
         for key in all
             .into_iter()
-            .filter(|key| !is_condition(key) && !["$defs", "definitions"].contains(key))
+            .filter(|key| !is_constraint(key) && !["$defs", "definitions"].contains(key))
         {
             let [old, new] = chains
                 .each_ref()
                 .map(|chain| chain.iter().find_map(|schema| schema.get(key)));
-            if !values::same_or_absent(old, new) {
-                let moves = match key {
+            if !same_or_absent(old, new) {
+                let direction = match key {
                     // A call that leaves the parameter out is still valid, but now does something else.
                     "default" if self.side == Side::Input && old.is_some() && new.is_some() => {
-                        Move::Both
+                        Direction::Both
                     }
-                    _ => Move::Wording,
+                    _ => Direction::Wording,
                 };
-                self.note(path, moves, altered(key, old, new));
+                self.record(path, direction, describe(key, old, new));
             }
         }
     }
 
-    fn conditions(&mut self, old: &'a Value, new: &'a Value, path: &str) {
+    fn constraints(&mut self, old: &'a Value, new: &'a Value, path: &str) {
         if self
-            .open
+            .stack
             .iter()
             .any(|(a, b)| std::ptr::eq(*a, old) && std::ptr::eq(*b, new))
         {
@@ -263,35 +212,41 @@ impl<'a> Walk<'a> {
             return;
         }
         self.steps += 1;
-        if self.steps > MOST_STEPS || self.open.len() > DEEPEST {
-            self.blind = true;
+        if self.steps > MAX_STEPS || self.stack.len() > MAX_DEPTH {
+            self.incomplete = true;
             return;
         }
         match (*old == false, *new == false) {
             (true, true) => return,
-            (true, false) => return self.note(path, Move::Widens, "it is now allowed"),
-            (false, true) => return self.note(path, Move::Narrows, "it is no longer allowed"),
+            (true, false) => return self.record(path, Direction::Widens, "it is now allowed"),
+            (false, true) => {
+                return self.record(path, Direction::Narrows, "it is no longer allowed");
+            }
             _ if keys(old).chain(keys(new)).next().is_none() => return,
             _ => {}
         }
-        self.open.push((old, new));
-        // These depend on what every other keyword has looked at.
+        self.stack.push((old, new));
+        // The `unevaluated` keywords depend on what every other keyword has looked at.
         if keys(old)
             .chain(keys(new))
             .any(|key| key.starts_with("unevaluated"))
         {
-            self.evaluating = true;
-            self.strictly(|walk| walk.keywords(old, new, path));
-        } else if !self.lone_union(old, new, path) {
+            self.has_unevaluated = true;
+            self.both_ways(|comparer| comparer.keywords(old, new, path));
+        } else if !self.bare_union(old, new, path) {
             self.keywords(old, new, path);
         }
-        self.open.pop();
+        self.stack.pop();
     }
 
     fn keywords(&mut self, old: &'a Value, new: &'a Value, path: &str) {
         for key in ["items", "additionalProperties"] {
-            if self.evaluating && old.get(key).is_some() != new.get(key).is_some() {
-                self.note(path, Move::Both, altered(key, old.get(key), new.get(key)));
+            if self.has_unevaluated && old.get(key).is_some() != new.get(key).is_some() {
+                self.record(
+                    path,
+                    Direction::Both,
+                    describe(key, old.get(key), new.get(key)),
+                );
             }
         }
         self.scalars(old, new, path);
@@ -303,21 +258,18 @@ impl<'a> Walk<'a> {
             let [before, after] = [old, new].map(|schema| schema.get("items").unwrap_or(&ANY));
             self.schemas(before, after, &format!("{path}[]"));
         }
-        for at in 0..values::list(&old["allOf"])
-            .len()
-            .max(values::list(&new["allOf"]).len())
-        {
-            let [before, after] = [old, new].map(|schema| schema["allOf"].get(at).unwrap_or(&ANY));
+        let [old_parts, new_parts] = [old, new].map(|schema| raw::list(schema.get("allOf")));
+        for at in 0..old_parts.len().max(new_parts.len()) {
+            let [before, after] = [old_parts, new_parts].map(|parts| parts.get(at).unwrap_or(&ANY));
             self.schemas(before, after, path);
         }
-        let follow = |root, schema: &Value| {
-            schema
-                .get("$ref")
-                .map_or(Some(&ANY), |reference| target(root, reference))
+        let follow = |root, schema: &Value| match schema.get("$ref") {
+            Some(_) => raw::target(root, schema),
+            None => Some(&ANY),
         };
         match (follow(self.roots[0], old), follow(self.roots[1], new)) {
             (Some(before), Some(after)) => self.schemas(before, after, path),
-            _ => self.blind = true,
+            _ => self.incomplete = true,
         }
         for key in OPAQUE {
             self.opaque(key, old, new, path);
@@ -357,13 +309,13 @@ impl<'a> Walk<'a> {
             _ => None,
         };
         let Some(pairs) = pairs else {
-            return self.note(path, Move::Both, altered(key, old, new));
+            return self.record(path, Direction::Both, describe(key, old, new));
         };
-        let path = objects::join(path, &format!("({key})"));
-        self.strictly(|walk| {
+        let path = join_path(path, &format!("({key})"));
+        self.both_ways(|comparer| {
             pairs
                 .into_iter()
-                .for_each(|(old, new)| walk.schemas(old, new, &path))
+                .for_each(|(old, new)| comparer.schemas(old, new, &path))
         });
     }
 }

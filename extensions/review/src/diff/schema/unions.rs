@@ -1,34 +1,37 @@
-//! `anyOf` and `oneOf`, whose forms are matched by what they are and not by their place.
+//! Compares `anyOf` and `oneOf`, whose branches are matched by content and not by position.
 
 use serde_json::Value;
+use tool_schema::raw;
 
-use super::values::{choices, holds, list, required, type_words, types};
-use super::{Move, Side, Walk, has_only, keys};
-use crate::diff::change::short;
+use super::keywords::has_only;
+use super::{Comparer, Direction, Side};
+use crate::diff::change::{short, short_list};
+use crate::diff::values::{choices, contains, keys, required, type_label, types};
 
-impl<'a> Walk<'a> {
-    /// Compares a bare union with a schema of another make, as when a value becomes nullable.
-    pub(super) fn lone_union(&mut self, old: &'a Value, new: &'a Value, path: &str) -> bool {
-        let forms = |side, schema: &'a Value| {
+impl<'a> Comparer<'a> {
+    /// Compares a schema that is only a union with any other schema, as when a value becomes
+    /// nullable. Returns false if neither is such a union.
+    pub(super) fn bare_union(&mut self, old: &'a Value, new: &'a Value, path: &str) -> bool {
+        let branches = |side, schema: &'a Value| {
             let key = ["anyOf", "oneOf"]
                 .into_iter()
                 .find(|key| has_only(schema, key))?;
-            Some(list(&schema[key]))
-                .filter(|forms| key == "anyOf" || self.are_disjoint(side, forms))
+            Some(raw::list(schema.get(key)))
+                .filter(|branches| key == "anyOf" || self.are_disjoint(side, branches))
         };
         let alone = std::slice::from_ref;
-        let (before, after) = match (forms(0, old), forms(1, new)) {
+        let (before, after) = match (branches(0, old), branches(1, new)) {
             (Some(before), Some(after)) => {
-                self.forms(before, after, path, Self::schemas);
+                self.branches(before, after, path, Self::schemas);
                 return true;
             }
             (Some(before), None) if new.get("oneOf").is_none() => (before, alone(new)),
             (None, Some(after)) if old.get("oneOf").is_none() => (alone(old), after),
             _ => return false,
         };
-        // The lone schema's annotations have been compared already.
-        self.forms(before, after, path, |walk, old, new, path| {
-            walk.conditions(walk.resolved(0, old), walk.resolved(1, new), path);
+        // The annotations of the schema that is no union have been compared already.
+        self.branches(before, after, path, |comparer, old, new, path| {
+            comparer.constraints(comparer.resolved(0, old), comparer.resolved(1, new), path);
         });
         true
     }
@@ -37,53 +40,56 @@ impl<'a> Walk<'a> {
         for key in ["anyOf", "oneOf"] {
             match (old[key].as_array(), new[key].as_array()) {
                 (None, None) => {}
-                (None, Some(_)) => self.note(
+                (None, Some(_)) => self.record(
                     path,
-                    Move::Narrows,
+                    Direction::Narrows,
                     format!("it must now fit the forms under `{key}`"),
                 ),
-                (Some(_), None) => self.note(
+                (Some(_), None) => self.record(
                     path,
-                    Move::Widens,
+                    Direction::Widens,
                     format!("it need no longer fit the forms under `{key}`"),
                 ),
                 (Some(before), Some(after))
                     if key == "anyOf"
                         || (self.are_disjoint(0, before) && self.are_disjoint(1, after)) =>
                 {
-                    self.forms(before, after, path, Self::schemas);
+                    self.branches(before, after, path, Self::schemas);
                 }
-                // Where forms overlap, widening one can make a value fit two, and so fail.
+                // Where branches overlap, widening one can make a value fit two, and so fail.
                 _ => self.opaque(key, old, new, path),
             }
         }
     }
 
-    fn forms(
+    fn branches(
         &mut self,
         old: &'a [Value],
         new: &'a [Value],
         path: &str,
         compare: fn(&mut Self, &'a Value, &'a Value, &str),
     ) {
-        let mut unmatched: Vec<_> = new.iter().map(|form| (self.label(1, form), form)).collect();
+        let mut unmatched: Vec<_> = new
+            .iter()
+            .map(|branch| (self.label(1, branch), branch))
+            .collect();
         for before in old {
             let label = self.label(0, before);
-            let namesakes = unmatched.iter().any(|(other, _)| *other == label);
+            let same_label = unmatched.iter().any(|(other, _)| *other == label);
             let mut best: Option<((usize, usize), _, _)> = None;
             for (at, (other, after)) in unmatched.iter().enumerate() {
-                if namesakes && *other != label {
+                if same_label && *other != label {
                     continue;
                 }
-                let found = self.trial(|walk| compare(walk, before, after, path));
+                let found = self.dry_run(|comparer| compare(comparer, before, after, path));
                 let count = |side| {
                     found
                         .iter()
-                        .filter(|difference| difference.moves.breaks(side))
+                        .filter(|difference| difference.direction.breaks(side))
                         .count()
                 };
                 let cost = (count(self.side), found.len());
-                let fits = namesakes || count(Side::Input) == 0 || count(Side::Output) == 0;
+                let fits = same_label || count(Side::Input) == 0 || count(Side::Output) == 0;
                 if fits && best.as_ref().is_none_or(|(least, ..)| cost < *least) {
                     best = Some((cost, at, found));
                 }
@@ -93,43 +99,44 @@ impl<'a> Walk<'a> {
                     unmatched.remove(at);
                     self.found.extend(found);
                 }
-                None => self.note(path, Move::Narrows, format!("it can no longer be {label}")),
+                None => self.record(
+                    path,
+                    Direction::Narrows,
+                    format!("it can no longer be {label}"),
+                ),
             }
         }
         for (label, _) in unmatched {
-            self.note(path, Move::Widens, format!("it can now be {label}"));
+            self.record(path, Direction::Widens, format!("it can now be {label}"));
         }
     }
 
-    /// What a person would call a form: its values, its tag or its type.
-    fn label(&self, side: usize, form: &'a Value) -> String {
-        let form = self.resolved(side, form);
-        if let Some(values) = choices(form) {
-            return short(
-                values
-                    .iter()
-                    .map(ToString::to_string)
-                    .collect::<Vec<_>>()
-                    .join(" or "),
-            );
+    /// What a person would call a branch: its values, its tag or its type.
+    fn label(&self, side: usize, branch: &'a Value) -> String {
+        let branch = self.resolved(side, branch);
+        if let Some(values) = choices(branch) {
+            return short_list(&values, " or ");
         }
-        let tag = required(form).into_iter().find_map(|name| {
-            match choices(self.resolved(side, &form["properties"][name]))?.as_slice() {
+        let tag = required(branch).into_iter().find_map(|name| {
+            match choices(self.resolved(side, &branch["properties"][name]))?.as_slice() {
                 [only] => Some(format!("an object whose `{name}` is {}", short(only))),
                 _ => None,
             }
         });
         tag.unwrap_or_else(
-            || match keys(&form["properties"]).collect::<Vec<_>>().as_slice() {
+            || match keys(&branch["properties"]).collect::<Vec<_>>().as_slice() {
                 [only] => format!("an object with `{only}`"),
-                _ => format!("of type {}", type_words(&types(form))),
+                _ => format!("of type {}", type_label(&types(branch))),
             },
         )
     }
 
-    /// Whether no value fits two forms, so that `oneOf` means what `anyOf` does.
-    fn are_disjoint(&self, side: usize, forms: &'a [Value]) -> bool {
-        let forms: Vec<_> = forms.iter().map(|form| self.resolved(side, form)).collect();
+    /// Whether no value fits two branches, so that `oneOf` means what `anyOf` does.
+    fn are_disjoint(&self, side: usize, branches: &'a [Value]) -> bool {
+        let branches: Vec<_> = branches
+            .iter()
+            .map(|branch| self.resolved(side, branch))
+            .collect();
         let excludes = |a: &'a Value, b: &'a Value| {
             required(a)
                 .into_iter()
@@ -149,18 +156,18 @@ impl<'a> Walk<'a> {
                 .all(|name| *name == "object");
             share_no_value(a, b) || (only_objects && (excludes(a, b) || excludes(b, a)))
         };
-        forms
+        branches
             .iter()
             .enumerate()
-            .all(|(at, a)| forms[..at].iter().all(|b| apart(a, b)))
+            .all(|(at, a)| branches[..at].iter().all(|b| apart(a, b)))
     }
 }
 
 fn share_no_value(a: &Value, b: &Value) -> bool {
-    // Lists and objects may be equal to JSON Schema and not to `holds`.
+    // Lists and objects may be equal to JSON Schema and not to `contains`.
     let differ = |(a, b): (Vec<&Value>, Vec<&Value>)| {
         a.iter()
-            .all(|value| !value.is_array() && !value.is_object() && !holds(&b, value))
+            .all(|value| !value.is_array() && !value.is_object() && !contains(&b, value))
     };
     types(a).is_disjoint(&types(b)) || choices(a).zip(choices(b)).is_some_and(differ)
 }

@@ -1,21 +1,21 @@
-//! What a tool's description leaves out. Each question is asked only where the answer is not plain.
+//! Rules about what a tool's description leaves out. None applies where the answer is obvious.
 
-use crate::lint::reading::{Action, Set, Tool, among, singular};
-use crate::lint::rule::{Note, listed, note};
+use crate::lint::parsed::{Action, Tool, ToolSet, in_list, singular};
+use crate::lint::rule::{Diagnostic, backticked, diagnostic};
 
-const MOST_CHARACTERS: usize = 2_000;
+const MAX_CHARACTERS: usize = 2_000;
 
-pub(super) fn missing(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+pub(super) fn missing(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     tool.prose.words.is_empty().then(|| {
-        note(
+        diagnostic(
             "it has no description",
             "Say what it does, when to use it and what it returns.",
         )
     })
 }
 
-pub(super) fn thin(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
-    let name: Vec<_> = tool.parts.words.iter().map(|word| singular(word)).collect();
+pub(super) fn thin(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
+    let name: Vec<_> = tool.name.words.iter().map(|word| singular(word)).collect();
     let added = (tool.prose.content().enumerate())
         .filter(|(index, word)| !name.contains(word) && (*index > 0 || Action::of(word).is_none()))
         .count();
@@ -23,40 +23,40 @@ pub(super) fn thin(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
     // A long name can say all that there is to say.
     let thin = (added == 0 && (name.len() < 4 || length < 6)) || (added == 1 && length <= 3);
     (thin && tool.prose.is_english()).then(|| {
-        note(
+        diagnostic(
             format!("{:?} says little more than the name", tool.declaration.description().trim()),
             "Add what the name cannot say: when to use it, what it returns, and what it does not do.",
         )
     })
 }
 
-pub(super) fn long(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+pub(super) fn long(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     let length = tool.declaration.description().chars().count();
-    (length > MOST_CHARACTERS).then(|| {
-        note(
+    (length > MAX_CHARACTERS).then(|| {
+        diagnostic(
             format!("its description has {length} characters"),
-            format!("Cut it to {MOST_CHARACTERS}: move detail to the parameters, and advice on failures to the errors."),
+            format!("Cut it to {MAX_CHARACTERS}: move detail to the parameters, and advice on failures to the errors."),
         )
     })
 }
 
-pub(super) fn no_when_to_use(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
+pub(super) fn no_when_to_use(tool: &Tool<'_>, set: &ToolSet<'_>) -> Option<Diagnostic> {
     const CUES: &str = "use|used|useful|when|whenever|if|call|prefer*|instead|best for|ideal|perfect for|\
         good for|helps|before|after|first|only|to learn|to find|to get|to check|to see|to answer";
     if !tool.prose.lacks(CUES) || set.others(tool).any(|other| tool.mentions(other)) {
         return None;
     }
-    let rivals = set
+    let overlapping = set
         .others(tool)
-        .filter(|other| are_rivals(tool, other) && !other.mentions(tool));
-    match listed(rivals.take(3).map(Tool::name)) {
-        Some(rivals) => Some(note(
-            format!("its description does not say when to use it rather than {rivals}"),
+        .filter(|other| overlap(tool, other) && !other.mentions(tool));
+    match backticked(overlapping.take(3).map(Tool::name)) {
+        Some(overlapping) => Some(diagnostic(
+            format!("its description does not say when to use it rather than {overlapping}"),
             "Add \"Use it when ...\", and name the tool to use otherwise.",
         )),
-        // What a search covers is never plain from a few words.
+        // What a search covers is never clear from a few words.
         None => is_terse_search(tool).then(|| {
-            note(
+            diagnostic(
                 "its description does not say when to use it",
                 "Add \"Use it when ...\", with the questions that it can answer.",
             )
@@ -65,14 +65,14 @@ pub(super) fn no_when_to_use(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
 }
 
 fn is_terse_search(tool: &Tool<'_>) -> bool {
-    tool.parts.action == Action::Search && tool.prose.words.len() < 10
+    tool.name.action == Action::Search && tool.prose.words.len() < 10
 }
 
 /// Whether one request could fit both names.
-fn are_rivals(one: &Tool<'_>, other: &Tool<'_>) -> bool {
+fn overlap(one: &Tool<'_>, other: &Tool<'_>) -> bool {
     use Action::{Create, Delete, List, Other, Search, Update, Write};
-    let (a, b) = (&one.parts, &other.parts);
-    // As `update_order_status` is to an `update_order` that takes a status.
+    let (a, b) = (&one.name, &other.name);
+    // For example, `update_order_status` overlaps an `update_order` that takes a status.
     let sets_one_field = a.subject.split_last().is_some_and(|(field, whole)| {
         whole == b.subject && other.top_level().any(|it| singular(&it.key) == *field)
     });
@@ -87,7 +87,7 @@ fn are_rivals(one: &Tool<'_>, other: &Tool<'_>) -> bool {
     }
 }
 
-pub(super) fn no_returns(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+pub(super) fn no_returns(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     const CUES: &str = "return*|gives|yields|output*|respon*|result*|includ*|showing|contain*|such as|\
         with their|with its|with each|name|names|ids|paths|titles|urls";
     let declared = tool.declaration.output_schema().is_some()
@@ -95,10 +95,10 @@ pub(super) fn no_returns(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
             .top_level()
             .any(|it| it.is_named("fields") || (it.required && it.has("enum")));
     // "List the tags" says what comes back. "Search the manual" and "Get details" do not.
-    let vague = is_terse_search(tool) || tool.prose.says("details|information|info|data");
+    let vague = is_terse_search(tool) || tool.prose.has_any("details|information|info|data");
     let enumerates = tool.declaration.description().contains([':', '(']);
     (tool.reads() && vague && !declared && !enumerates && tool.prose.lacks(CUES)).then(|| {
-        note(
+        diagnostic(
             "neither its description nor an output schema says what the result holds",
             "Add \"Returns ...\" with the fields that a next step needs, or declare an output schema.",
         )
@@ -110,17 +110,17 @@ fn returns_many(tool: &Tool<'_>) -> bool {
         Some(schema) if schema["type"] == "array" => tool.reads(),
         // `find_user` gives one, and `find_users` a list.
         _ => {
-            let plural = tool.parts.words.iter().any(|word| singular(word) != *word);
-            match tool.parts.action {
+            let plural = tool.name.words.iter().any(|word| singular(word) != *word);
+            match tool.name.action {
                 Action::List => true,
-                Action::Search => plural || tool.parts.verb() == "search",
+                Action::Search => plural || tool.name.verb() == "search",
                 _ => false,
             }
         }
     }
 }
 
-pub(super) fn no_limit(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+pub(super) fn no_limit(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     const CUES: &str = "at most|up to|limit*|max*|all|every|each|whole|complete|top|first|page*|pagina*|\
         cap|capped|truncat*|no more than|supported|available|allowed";
     let bounded = tool
@@ -136,26 +136,26 @@ pub(super) fn no_limit(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
             .words
             .iter()
             .any(|word| word.parse::<u32>().is_ok());
-    let always_few = tool.parts.subject.last().is_some_and(|word| {
-        among(
+    let always_few = tool.name.subject.last().is_some_and(|word| {
+        in_list(
             word,
             "category type kind field column option format language currency region role",
         )
     });
     (returns_many(tool) && !always_few && !bounded && tool.prose.lacks(CUES)).then(|| {
-        note(
+        diagnostic(
             "it returns a list, and does not say whether that is complete or cut",
             "Add a `limit` parameter, or say \"At most 50 ...\" or \"All ...\".",
         )
     })
 }
 
-pub(super) fn no_empty_case(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+pub(super) fn no_empty_case(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     const CUES: &str = "empty|none|nothing|nobody|no|not found|null|zero|absent|error|fails";
     let in_brackets = tool.declaration.description().contains("[]");
-    let searches = tool.parts.action == Action::Search && returns_many(tool);
+    let searches = tool.name.action == Action::Search && returns_many(tool);
     (searches && !in_brackets && tool.prose.lacks(CUES)).then(|| {
-        note(
+        diagnostic(
             "its description does not say what comes back when nothing matches",
             "Add, if it is so, \"An empty list when nothing matches.\"",
         )

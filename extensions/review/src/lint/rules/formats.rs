@@ -1,18 +1,18 @@
-//! What model APIs make of a schema.
+//! Rules about schemas that a model API refuses or weakens.
 
 use std::slice;
 
 use tool_providers::{Format, Loss, LossKind, Wire, WireError};
 
-use crate::lint::reading::{Set, Tool};
-use crate::lint::rule::{Note, note};
+use crate::lint::parsed::{Tool, ToolSet};
+use crate::lint::rule::{Diagnostic, diagnostic};
 
 fn joined(formats: impl IntoIterator<Item = Format>) -> String {
     let names: Vec<_> = formats.into_iter().map(|it| it.to_string()).collect();
     names.join(", ")
 }
 
-/// Each tool is lowered alone, so that no finding depends on what its neighbours used of a budget.
+/// Each tool is lowered alone, so that no finding depends on how much of an API's limits the others use.
 fn wires(tool: &Tool<'_>) -> impl Iterator<Item = (Format, Result<Wire, WireError>)> {
     let alone = slice::from_ref(tool.declaration);
     Format::ALL
@@ -20,7 +20,7 @@ fn wires(tool: &Tool<'_>) -> impl Iterator<Item = (Format, Result<Wire, WireErro
         .map(move |format| (*format, Wire::new(*format, alone)))
 }
 
-pub(super) fn refused(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+pub(super) fn refused(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     let refusals: Vec<_> = wires(tool)
         .filter_map(|(format, wire)| match wire {
             Err(WireError::Declaration { reason, .. }) => Some((format, reason)),
@@ -32,16 +32,16 @@ pub(super) fn refused(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
         true => "any format".to_owned(),
         false => joined(refusals.iter().map(|(format, _)| *format)),
     };
-    Some(note(
+    Some(diagnostic(
         format!("it cannot be sent in {formats}: {reason}"),
         "Give it a name, and an input schema of `\"type\": \"object\"` whose every `$ref` points inside it.",
     ))
 }
 
-/// A bound that moves into words, or a name that is mapped back, costs nothing. Neither does `anyOf`
-/// for `oneOf`, as branches seldom overlap.
+/// A bound that moves into the description, or a name that is mapped back, is harmless. So is
+/// `anyOf` in place of `oneOf`, since branches seldom overlap.
 fn weakens(tool: &Tool<'_>, loss: &Loss) -> bool {
-    // Python writes every optional parameter so, and null then means the same as nothing.
+    // Python gives every optional parameter a null default, so null there means omitted.
     let is_only_about_null = || {
         let mut parameters = tool.parameters.iter();
         loss.detail().contains("null")
@@ -54,7 +54,7 @@ fn weakens(tool: &Tool<'_>, loss: &Loss) -> bool {
     }
 }
 
-pub(super) fn weakened(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+pub(super) fn weakened(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     let mut causes: Vec<(String, Vec<Format>)> = Vec::new();
     for (format, wire) in wires(tool) {
         let mut losses = wire.iter().flat_map(Wire::losses);
@@ -75,14 +75,14 @@ pub(super) fn weakened(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
         .map(|(cause, formats)| format!("{} ({cause})", joined(formats)))
         .collect();
     (!causes.is_empty()).then(|| {
-        note(
+        diagnostic(
             format!("its schema is weakened in {}", causes.join("; ")),
             "Give each value a type and each object its properties. Avoid recursion, and clear a field with a switch, not with null. If you use none of these formats, allow this rule.",
         )
     })
 }
 
-pub(super) fn too_many_tools(tools: &[&Tool<'_>], _: &Set<'_>) -> Option<Note> {
+pub(super) fn too_many_tools(tools: &[&Tool<'_>], _: &ToolSet<'_>) -> Option<Diagnostic> {
     let declarations: Vec<_> = tools.iter().map(|tool| tool.declaration.clone()).collect();
     let limits: Vec<_> = (Format::ALL.iter())
         .filter_map(|format| match Wire::new(*format, &declarations) {
@@ -91,7 +91,7 @@ pub(super) fn too_many_tools(tools: &[&Tool<'_>], _: &Set<'_>) -> Option<Note> {
         })
         .collect();
     (!limits.is_empty()).then(|| {
-        note(
+        diagnostic(
             format!(
                 "{} tools are more than one request takes in {}",
                 tools.len(),

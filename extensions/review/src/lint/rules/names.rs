@@ -1,7 +1,7 @@
-//! Tools' names.
+//! Rules about tool names.
 
-use crate::lint::reading::{Action, Set, Tool, among};
-use crate::lint::rule::{Note, listed, note};
+use crate::lint::parsed::{Action, Tool, ToolSet, in_list};
+use crate::lint::rule::{Diagnostic, backticked, diagnostic};
 
 const GENERIC_VERBS: &str = "do run execute exec process handle perform manage call get set fetch \
     read write list search find query lookup look create update delete check";
@@ -45,29 +45,29 @@ const ABBREVIATIONS: &[(&str, &str)] = &[
 fn is_generic(tool: &Tool<'_>) -> bool {
     let generic = |word: &String| {
         let word = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        word.is_empty() || among(word, GENERIC_VERBS) || among(word, GENERIC_NOUNS)
+        word.is_empty() || in_list(word, GENERIC_VERBS) || in_list(word, GENERIC_NOUNS)
     };
-    let words = &tool.parts.words;
+    let words = &tool.name.words;
     // In `run_query` and `get_run`, the second verb is a real noun.
     let verbs = words
         .iter()
-        .filter(|word| among(word, GENERIC_VERBS))
+        .filter(|word| in_list(word, GENERIC_VERBS))
         .count();
     !words.is_empty() && verbs <= 1 && words.iter().all(generic)
 }
 
-pub(super) fn generic(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+pub(super) fn generic(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     is_generic(tool).then(|| {
-        note(
+        diagnostic(
             "its name could be that of any tool",
             "Name the action and its subject, as in `search_orders`.",
         )
     })
 }
 
-pub(super) fn abbreviated(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
-    // A prefix is short on purpose, and a word that the description uses is the field's own.
-    let words = tool.parts.words.iter().skip(tool.parts.prefixed.into());
+pub(super) fn abbreviated(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
+    // A prefix is short on purpose, and a word that the description uses is a term of the domain.
+    let words = tool.name.words.iter().skip(tool.name.prefixed.into());
     let found: Vec<_> = words
         .filter(|word| tool.prose.words.is_empty() || tool.prose.lacks(word))
         .filter_map(|word| {
@@ -76,45 +76,48 @@ pub(super) fn abbreviated(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
                 .find(|(short, _)| word.trim_end_matches('s') == *short)
         })
         .collect();
-    Some(note(
+    Some(diagnostic(
         format!(
             "its name abbreviates: {}",
-            listed(found.iter().map(|it| it.0))?
+            backticked(found.iter().map(|it| it.0))?
         ),
         format!(
             "Write whole words: {}.",
-            listed(found.iter().map(|it| it.1))?
+            backticked(found.iter().map(|it| it.1))?
         ),
     ))
 }
 
-pub(super) fn not_verb_noun(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
-    let name = &tool.parts;
+pub(super) fn not_verb_noun(tool: &Tool<'_>, set: &ToolSet<'_>) -> Option<Diagnostic> {
+    let name = &tool.name;
     if is_generic(tool) {
         return None;
     }
     let Some(verb) = name.verb else {
         // No list has every verb, so the description must show that the name starts with its object.
-        let opens_with_verb = tool.prose.content().next().is_some_and(|word| {
-            Action::of(&word).is_some_and(|action| action != Action::Other) || word == "return"
-        });
+        let opens_with_verb = tool
+            .prose
+            .content()
+            .next()
+            .is_some_and(|word| Action::is_read_or_write(&word) || word == "return");
         let first = name.subject.first()?;
         let is_noun = opens_with_verb && tool.prose.content().any(|word| word == *first);
         return (is_noun && !name.prefixed).then(|| {
-            note(
+            diagnostic(
                 "its name has no verb",
                 "Start it with what it does, such as `get`, `list` or `create`.",
             )
         });
     };
-    // Noun first is a convention too, where a set keeps to it.
+    // Noun first is a convention too, if the whole set follows it.
     let verb_first = set
         .others(tool)
-        .filter(|other| other.parts.verb == Some(0))
+        .filter(|other| other.name.verb == Some(0))
         .count();
-    let odd_one = verb > 0 && verb + 1 == name.words.len() && verb_first * 3 >= set.tools.len() * 2;
-    (odd_one && !name.prefixed && name.action != Action::Other).then(|| {
-        note(
+    let is_outlier =
+        verb > 0 && verb + 1 == name.words.len() && verb_first * 3 >= set.tools.len() * 2;
+    (is_outlier && !name.prefixed && name.action != Action::Other).then(|| {
+        diagnostic(
             "its name ends with the verb, where most of the set start with it",
             format!(
                 "Put the verb first: `{}_{}`.",

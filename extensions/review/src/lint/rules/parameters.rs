@@ -1,16 +1,16 @@
-//! Parameters' names, descriptions and types.
+//! Rules about parameters' names, descriptions and types.
 
-use crate::lint::reading::{Action, Parameter, Prose, Set, Tool, among, identifiers};
-use crate::lint::rule::{Note, listed, note};
+use crate::lint::parsed::{Action, Parameter, Prose, Tool, ToolSet, identifiers, in_list};
+use crate::lint::rule::{Diagnostic, backticked, diagnostic};
 
-const MOST_PARAMETERS: usize = 7;
+const MAX_PARAMETERS: usize = 7;
 
 fn paths<'a>(found: impl Iterator<Item = &'a Parameter<'a>>) -> Option<String> {
-    listed(found.map(|parameter| &parameter.path))
+    backticked(found.map(|parameter| &parameter.path))
 }
 
-pub(super) fn undescribed(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
-    // An object may leave the words to its fields.
+pub(super) fn undescribed(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
+    // An object needs no description if all its fields have one.
     let by_fields = |outer: &Parameter<'_>| {
         let start = format!("{}.", outer.path);
         let mut fields = tool
@@ -20,14 +20,14 @@ pub(super) fn undescribed(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
             .peekable();
         fields.peek().is_some() && fields.all(|field| !field.description.is_empty())
     };
-    let bare = tool.top_level().filter(|it| {
+    let undescribed = tool.top_level().filter(|it| {
         it.description.is_empty()
             && !it.has("const")
             && !by_fields(it)
             && docstring_entry(tool, it).is_none()
     });
-    Some(note(
-        format!("no description for {}", paths(bare)?),
+    Some(diagnostic(
+        format!("no description for {}", paths(undescribed)?),
         "Say what the value means, its format, and where a model gets it.",
     ))
 }
@@ -47,74 +47,75 @@ fn docstring_entry<'a>(tool: &Tool<'a>, parameter: &Parameter<'_>) -> Option<&'a
     })
 }
 
-pub(super) fn vague(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+pub(super) fn vague(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     let other_id = tool.top_level().any(|it| it.key.ends_with("_id"));
     let unnamed = tool
-        .parts
+        .name
         .subject
         .iter()
-        .all(|word| among(word, "by id data info it thing"));
+        .all(|word| in_list(word, "by id data info it thing"));
     let vague = tool.top_level().filter(|it| {
         let stem = it
             .key
             .trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_');
-        let scalar = !it.is("array") && !it.is("object");
-        among(stem, "arg param thing stuff obj str val var tmp foo flag opt")
-            || (scalar && among(stem, "data input info args params options payload"))
+        let scalar = !it.has_type("array") && !it.has_type("object");
+        in_list(stem, "arg param thing stuff obj str val var tmp foo flag opt")
+            || (scalar && in_list(stem, "data input info args params options payload"))
             // Single letters are the right names for numbers in a formula.
             || (it.key.len() == 1 && it.is_free_text())
             || (it.key == "id" && (other_id || unnamed))
     });
-    Some(note(
+    Some(diagnostic(
         format!("the name does not say what goes in {}", paths(vague)?),
         "Name it for what it holds, as in `order_id` or `search_text`.",
     ))
 }
 
-pub(super) fn instruction(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
-    const ORDERS: &str = "what to do|what you want|what should be done|natural language|plain english|\
+pub(super) fn instruction(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
+    const INSTRUCTION_CUES: &str = "what to do|what you want|what should be done|natural language|plain english|\
         plain language|free text|free form";
     // Prose is the right input for another model, or for a person.
-    const READERS: &str = "agent*|subagent*|model|llm|assistant|ai|courier|driver|human|person";
+    const RECIPIENTS: &str = "agent*|subagent*|model|llm|assistant|ai|courier|driver|human|person";
     let found = tool.top_level().filter(|it| {
         let named = it.is_named("instruction instructions");
         let might_be = it.is_named("action operation command request task input prompt text");
         it.is_free_text()
-            && ((named && it.required) || ((named || might_be) && it.prose.says(ORDERS)))
-            && tool.parts.action != Action::Search
-            && !it.prose.says(READERS)
-            && !tool.prose.says(READERS)
+            && ((named && it.required)
+                || ((named || might_be) && it.prose.has_any(INSTRUCTION_CUES)))
+            && tool.name.action != Action::Search
+            && !it.prose.has_any(RECIPIENTS)
+            && !tool.prose.has_any(RECIPIENTS)
     });
-    Some(note(
+    Some(diagnostic(
         format!("{} takes an instruction in free text", paths(found)?),
         "Replace it with an enum of actions and typed parameters, or with one tool for each action.",
     ))
 }
 
-pub(super) fn choices(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+pub(super) fn choices(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     let found = tool
         .parameters
         .iter()
         .filter(|it| it.is_free_text() && lists_choices(it));
-    Some(note(
+    Some(diagnostic(
         format!("the choices for {} are only in prose", paths(found)?),
         "Declare them as an `enum`; in Rust, make the parameter's type an enum.",
     ))
 }
 
 fn lists_choices(parameter: &Parameter<'_>) -> bool {
-    const OPEN: &str = "e g|eg|such as|example*|like|etc|including|comma separated|format|syntax|\
+    const OPEN_CUES: &str = "e g|eg|such as|example*|like|etc|including|comma separated|format|syntax|\
         required|exactly one|least one|mutually|other|any";
-    const CLOSED: &str = "options are|valid values|allowed values|possible values|valid options|\
+    const CLOSED_CUES: &str = "options are|valid values|allowed values|possible values|valid options|\
         accepted values|supported values|choices";
     let (text, prose) = (parameter.description, &parameter.prose);
-    if prose.says(OPEN) {
+    if prose.has_any(OPEN_CUES) {
         return false;
     }
-    // Single words in a row, as in "One of low, medium or high" and "Order: 'asc' or 'desc'".
-    let plain = text.to_lowercase().replace(['"', '`'], "'");
-    let in_a_row = |cue: &str, quoted: bool| {
-        plain.split(cue).skip(1).any(|rest| {
+    // A list of choices is a run of single words, as in "One of low, medium or high" and "Order: 'asc' or 'desc'".
+    let normalized = text.to_lowercase().replace(['"', '`'], "'");
+    let has_list_after = |cue: &str, quoted: bool| {
+        normalized.split(cue).skip(1).any(|rest| {
             let list = rest.split(['.', ';', '\n', ')']).next().unwrap_or_default();
             let list = list
                 .trim_start_matches(':')
@@ -127,18 +128,19 @@ fn lists_choices(parameter: &Parameter<'_>) -> bool {
                     .all(|item| !item.is_empty() && !item.contains(' '))
         })
     };
-    prose.says(CLOSED)
+    prose.has_any(CLOSED_CUES)
         || ["one of", "either", "must be", "can be"]
             .iter()
-            .any(|cue| in_a_row(cue, false))
-        || in_a_row(": ", true)
-        || (plain.contains("' or '") || plain.contains("', or '")) && prose.words.len() <= 10
+            .any(|cue| has_list_after(cue, false))
+        || has_list_after(": ", true)
+        || (normalized.contains("' or '") || normalized.contains("', or '"))
+            && prose.words.len() <= 10
 }
 
-pub(super) fn unstated_default(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+pub(super) fn unstated_default(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     const CUES: &str = "default*|omit*|if not|when not|unless|otherwise|absent|unset|left out|leave|required|without";
     // On an update, what is left out stays as it is.
-    if matches!(tool.parts.action, Action::Update | Action::Write) {
+    if matches!(tool.name.action, Action::Update | Action::Write) {
         return None;
     }
     let in_description = |parameter: &Parameter<'_>| {
@@ -147,20 +149,20 @@ pub(super) fn unstated_default(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
             .split(['.', '\n'])
             .any(|sentence| {
                 identifiers(sentence).any(|(_, word)| word == parameter.name)
-                    && Prose::new(sentence).says(CUES)
+                    && Prose::new(sentence).has_any(CUES)
             })
     };
     // A filter that is left out filters nothing, and a switch is off. A setting has some value.
     let is_setting = |it: &Parameter<'_>| {
         let last = it.key.rsplit('_').next().unwrap_or_default();
-        ((it.is("integer") || it.is("number"))
+        ((it.has_type("integer") || it.has_type("number"))
             && (it.is_page_size() && !it.key.starts_with("max_")
                 || it.is_named("max_results max_items")
                 || it.key.starts_with("timeout")))
             || (it.has("enum")
                 && (it.is_named("sort sort_by order_by order sort_order")
-                    || among(last, "format mode method unit units")))
-            || (it.is("boolean") && it.prose.says("whether") && !it.prose.says("only"))
+                    || in_list(last, "format mode method unit units")))
+            || (it.has_type("boolean") && it.prose.has_any("whether") && !it.prose.has_any("only"))
     };
     let found = tool.top_level().filter(|it| {
         !it.required
@@ -169,7 +171,7 @@ pub(super) fn unstated_default(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
             && it.prose.lacks(CUES)
             && !in_description(it)
     });
-    Some(note(
+    Some(diagnostic(
         format!(
             "nothing says what is used when a call leaves out {}",
             paths(found)?
@@ -178,7 +180,7 @@ pub(super) fn unstated_default(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
     ))
 }
 
-pub(super) fn too_many(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
+pub(super) fn too_many(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     let shapes_result = |it: &Parameter<'_>| {
         tool.reads()
             && !it.required
@@ -188,10 +190,10 @@ pub(super) fn too_many(tool: &Tool<'_>, _: &Set<'_>) -> Option<Note> {
         .top_level()
         .filter(|it| !it.is_paging() && !shapes_result(it))
         .count();
-    (count > MOST_PARAMETERS).then(|| {
-        note(
+    (count > MAX_PARAMETERS).then(|| {
+        diagnostic(
             format!("it has {count} parameters, apart from any that page or shape the result"),
-            format!("Keep to {MOST_PARAMETERS}: split the tool by task, or drop what the application can supply."),
+            format!("Keep to {MAX_PARAMETERS}: split the tool by task, or drop what the application can supply."),
         )
     })
 }

@@ -1,50 +1,51 @@
-//! How the tools sit together.
+//! Rules that compare a tool with the rest of its set.
 
 use std::collections::BTreeSet;
 
-use crate::lint::reading::{Action, Set, Tool, among, identifiers, singular, words};
-use crate::lint::rule::{Note, listed, note};
+use crate::lint::parsed::{Action, Tool, ToolSet, identifiers, in_list, singular, words};
+use crate::lint::rule::{Diagnostic, backticked, diagnostic};
+use crate::tokens::tokens;
 
-const MOST_WITHOUT_PREFIXES: usize = 20;
+const MAX_WITHOUT_PREFIXES: usize = 20;
 
-pub(super) fn duplicate_name(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
+pub(super) fn duplicate_name(tool: &Tool<'_>, set: &ToolSet<'_>) -> Option<Diagnostic> {
     let mut earlier = set.tools[..tool.index].iter();
     earlier.any(|other| other.name() == tool.name()).then(|| {
-        note(
+        diagnostic(
             "an earlier tool has the same name",
             "Rename one, or give each source of tools a prefix.",
         )
     })
 }
 
-pub(super) fn near_duplicate(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
-    let twins = set.tools[..tool.index].iter().filter(|other| {
+pub(super) fn near_duplicate(tool: &Tool<'_>, set: &ToolSet<'_>) -> Option<Diagnostic> {
+    let similar = set.tools[..tool.index].iter().filter(|other| {
         other.name() != tool.name()
-            && are_twins(tool, other)
+            && are_near_duplicates(tool, other)
             && !tool.mentions(other)
             && !other.mentions(tool)
     });
-    Some(note(
+    Some(diagnostic(
         format!(
             "it is hard to tell from {}",
-            listed(twins.take(3).map(Tool::name))?
+            backticked(similar.take(3).map(Tool::name))?
         ),
         "Merge them, or say in each description when to use the other.",
     ))
 }
 
-fn are_twins(one: &Tool<'_>, other: &Tool<'_>) -> bool {
-    let (a, b) = (&one.parts, &other.parts);
+fn are_near_duplicates(one: &Tool<'_>, other: &Tool<'_>) -> bool {
+    let (a, b) = (&one.name, &other.name);
     let same_text = !one.prose.words.is_empty() && one.prose.words == other.prose.words;
     let stem = |subject: &[String]| -> Vec<String> {
         let is_version = |word: &str| word.trim_start_matches('v').parse::<u8>().is_ok();
         let kept = subject
             .iter()
-            .filter(|word| !among(word, "info detail data new old") && !is_version(word));
+            .filter(|word| !in_list(word, "info detail data new old") && !is_version(word));
         kept.cloned().collect()
     };
     let plural = |tool: &Tool<'_>| {
-        tool.parts
+        tool.name
             .words
             .last()
             .is_some_and(|word| singular(word) != *word && word != "details")
@@ -56,7 +57,7 @@ fn are_twins(one: &Tool<'_>, other: &Tool<'_>) -> bool {
             .collect()
     };
     same_text
-        || (a.action == b.action && are_alike_inside(one, other))
+        || (a.action == b.action && have_similar_content(one, other))
         || (a.action == b.action
             && (a.action != Action::Other || a.verb() == b.verb())
             && stem(&a.subject) == stem(&b.subject)
@@ -64,8 +65,8 @@ fn are_twins(one: &Tool<'_>, other: &Tool<'_>) -> bool {
             && required(one) == required(other))
 }
 
-/// The same long list of parameters, and one description nearly within the other.
-fn are_alike_inside(one: &Tool<'_>, other: &Tool<'_>) -> bool {
+/// Whether both have the same long list of parameters, and one description nearly contains the other.
+fn have_similar_content(one: &Tool<'_>, other: &Tool<'_>) -> bool {
     let keys = |tool: &Tool<'_>| {
         tool.top_level()
             .map(|it| it.key.clone())
@@ -76,7 +77,7 @@ fn are_alike_inside(one: &Tool<'_>, other: &Tool<'_>) -> bool {
     }
     let [a, b] = [one, other].map(|tool| tool.prose.content().collect::<BTreeSet<_>>());
     let is_in = |tool: &Tool<'_>, text: &BTreeSet<String>| {
-        tool.parts
+        tool.name
             .subject
             .iter()
             .all(|word| word.len() < 3 || text.contains(word))
@@ -88,17 +89,17 @@ fn are_alike_inside(one: &Tool<'_>, other: &Tool<'_>) -> bool {
         && is_in(other, &a)
 }
 
-pub(super) fn no_prefixes(tools: &[&Tool<'_>], _: &Set<'_>) -> Option<Note> {
-    let bare = tools.iter().filter(|tool| !tool.parts.prefixed).count();
-    (bare > MOST_WITHOUT_PREFIXES).then(|| {
-        note(
-            format!("{bare} of {} tools have no prefix", tools.len()),
+pub(super) fn no_prefixes(tools: &[&Tool<'_>], _: &ToolSet<'_>) -> Option<Diagnostic> {
+    let unprefixed = tools.iter().filter(|tool| !tool.name.prefixed).count();
+    (unprefixed > MAX_WITHOUT_PREFIXES).then(|| {
+        diagnostic(
+            format!("{unprefixed} of {} tools have no prefix", tools.len()),
             "Group them by system or subject, as in `billing_get_invoice`, or offer fewer at a time.",
         )
     })
 }
 
-pub(super) fn absent_tool(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
+pub(super) fn absent_tool(tool: &Tool<'_>, set: &ToolSet<'_>) -> Option<Diagnostic> {
     let errors = crate::meta::errors(tool.declaration).iter();
     let targets =
         errors.flat_map(|error| ["absentUseInstead", "useInstead"].map(|key| error[key].as_str()));
@@ -116,8 +117,11 @@ pub(super) fn absent_tool(tool: &Tool<'_>, set: &Set<'_>) -> Option<Note> {
             }
         }
     }
-    Some(note(
-        format!("it points to {}, which is not in the set", listed(absent)?),
+    Some(diagnostic(
+        format!(
+            "it points to {}, which is not in the set",
+            backticked(absent)?
+        ),
         "Use the tool's registered name, with any prefix; or add the tool; or drop the mention.",
     ))
 }
@@ -129,25 +133,24 @@ fn names_a_tool(before: &str, word: &str, after: &str) -> bool {
         return false;
     }
     let is_verb = |word: &String| Action::of(word).is_some();
-    let is_plain_verb =
-        |word: &String| Action::of(word).is_some_and(|action| action != Action::Other);
+    let is_classified = |word: &String| Action::is_read_or_write(word);
     if after == "tool" {
-        return word.contains('_') || (parts.iter().any(is_plain_verb) && !word.ends_with("-only"));
+        return word.contains('_') || (parts.iter().any(is_classified) && !word.ends_with("-only"));
     }
-    let pointed = among(before, "use call try see prefer") && is_verb(&parts[0])
-        || among(before, "use call try see prefer from using via with")
-            && parts.iter().take(2).any(is_plain_verb);
-    pointed
-        && !among(
+    let recommended = in_list(before, "use call try see prefer") && is_verb(&parts[0])
+        || in_list(before, "use call try see prefer from using via with")
+            && parts.iter().take(2).any(is_classified);
+    recommended
+        && !in_list(
             after,
             "method parameter field option argument action event permission scope",
         )
 }
 
-pub(super) fn token_budget(tools: &[&Tool<'_>], set: &Set<'_>) -> Option<Note> {
+pub(super) fn token_budget(tools: &[&Tool<'_>], set: &ToolSet<'_>) -> Option<Diagnostic> {
     let mut sizes: Vec<_> = tools
         .iter()
-        .map(|tool| (crate::tokens(tool.declaration), tool.name()))
+        .map(|tool| (tokens(tool.declaration), tool.name()))
         .collect();
     let total: usize = sizes.iter().map(|(tokens, _)| tokens).sum();
     sizes.sort_by_key(|(tokens, _)| std::cmp::Reverse(*tokens));
@@ -157,7 +160,7 @@ pub(super) fn token_budget(tools: &[&Tool<'_>], set: &Set<'_>) -> Option<Note> {
         .map(|(tokens, name)| format!("`{name}` ({tokens})"))
         .collect();
     (total > set.token_budget).then(|| {
-        note(
+        diagnostic(
             format!(
                 "the declarations take {total} tokens, and the budget is {}",
                 set.token_budget

@@ -1,10 +1,12 @@
 //! The lint's settings, and a run of every rule.
 
 use tool_runtime::Declaration;
+use tool_schema::{meta, raw};
 
-use super::reading::{Set, Tool};
-use super::{Finding, Level, Rule, rules};
-use crate::meta;
+use super::finding::Finding;
+use super::parsed::{Tool, ToolSet};
+use super::rule::{Check, Level, Rule};
+use super::rules;
 
 const DEFAULT_TOKEN_BUDGET: usize = 10_000;
 
@@ -30,7 +32,7 @@ pub struct UnknownRule {
 
 impl UnknownRule {
     fn new(id: &str) -> Self {
-        let ids = || rules().iter().map(Rule::id);
+        let ids = || rules::ALL.iter().map(Rule::id);
         let nearest = ids().min_by_key(|known| strsim::osa_distance(id, known));
         let help = match nearest.filter(|known| strsim::osa_distance(id, known) <= known.len() / 3)
         {
@@ -76,7 +78,10 @@ impl Lint {
 
     fn switch_off(mut self, rule: &str, tool: Option<&str>) -> Result<Self, UnknownRule> {
         let before = self.allowed.len();
-        let ids = rules().iter().map(Rule::id).filter(|id| covers(rule, id));
+        let ids = rules::ALL
+            .iter()
+            .map(Rule::id)
+            .filter(|id| covers(rule, id));
         self.allowed
             .extend(ids.map(|id| (id, tool.map(str::to_owned))));
         if self.allowed.len() == before {
@@ -99,22 +104,27 @@ impl Lint {
 
     /// The findings: tool by tool in the order given, then those about the whole set.
     pub fn check(&self, declarations: &[Declaration]) -> Vec<Finding> {
-        let set = Set::new(declarations, self.token_budget);
+        let set = ToolSet::new(declarations, self.token_budget);
         let mut findings = Vec::new();
         for tool in &set.tools {
-            for rule in rules().iter().filter(|rule| !self.allows(rule, tool)) {
-                let note = rule.of_tool.and_then(|check| check(tool, &set));
-                findings.extend(note.map(|note| Finding::new(rule, Some(tool.name()), &note)));
+            for rule in rules::ALL.iter().filter(|rule| !self.allows(rule, tool)) {
+                for check in rule.checks {
+                    if let Check::Tool(check) = check
+                        && let Some(diagnostic) = check(tool, &set)
+                    {
+                        findings.push(Finding::new(rule, Some(tool.name()), &diagnostic));
+                    }
+                }
             }
         }
-        for rule in rules() {
-            let Some(check) = rule.of_set else { continue };
-            let counted: Vec<_> = set
-                .tools
-                .iter()
-                .filter(|tool| !self.allows(rule, tool))
-                .collect();
-            findings.extend(check(&counted, &set).map(|note| Finding::new(rule, None, &note)));
+        for rule in rules::ALL {
+            for check in rule.checks {
+                let Check::Set(check) = check else { continue };
+                let counted = set.tools.iter().filter(|tool| !self.allows(rule, tool));
+                if let Some(diagnostic) = check(&Vec::from_iter(counted), &set) {
+                    findings.push(Finding::new(rule, None, &diagnostic));
+                }
+            }
         }
         findings
     }
@@ -138,10 +148,7 @@ impl Lint {
     }
 
     fn allows(&self, rule: &Rule, tool: &Tool<'_>) -> bool {
-        let declared = meta::list(tool.declaration, meta::ALLOW).iter();
-        declared
-            .filter_map(|name| name.as_str())
-            .any(|name| covers(name, rule.id))
+        raw::strings(tool.declaration.meta(meta::ALLOW)).any(|name| covers(name, rule.id))
             || self.allowed.iter().any(|(id, only)| {
                 *id == rule.id && only.as_deref().is_none_or(|name| name == tool.name())
             })

@@ -1,4 +1,4 @@
-//! What is kept of one try at one case.
+//! The record of one attempt at one case, which is also the stored format of a trace.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -41,7 +41,7 @@ impl fmt::Display for Score {
 pub struct Trial {
     #[serde(deserialize_with = "known_version")]
     pub(crate) version: u64,
-    /// Covers all that was asked, so that a changed question is never answered from an old trace.
+    /// A hash of all the inputs, so that a trace is never reused after one of them changes.
     pub(crate) fingerprint: String,
     pub(crate) set: String,
     pub(crate) model: String,
@@ -57,7 +57,7 @@ pub(crate) struct Turn {
     pub(crate) kind: Kind,
     pub(crate) text: String,
     pub(crate) calls: Vec<Called>,
-    /// As the endpoint sent it. A seeded turn has none.
+    /// The response as the endpoint sent it. A seeded turn has none.
     pub(crate) response: Option<Value>,
 }
 
@@ -71,11 +71,12 @@ pub(crate) enum Kind {
     CutOff,
 }
 
+/// One tool call in a turn.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Called {
     pub(crate) tool: String,
     pub(crate) arguments: String,
-    /// `None` if the trial ended at this call.
+    /// The tool's answer. `None` if the trial ended at this call.
     pub(crate) answer: Option<String>,
     pub(crate) is_error: bool,
     /// Whether the call was handed to the registry or the runner.
@@ -99,7 +100,7 @@ impl Trial {
         &self.case.id
     }
 
-    /// `None` if this trial did not put it to the test.
+    /// `None` if this trial did not test it.
     pub fn score(&self, score: Score) -> Option<bool> {
         self.scores.get(&score).copied()
     }
@@ -120,7 +121,7 @@ impl Trial {
 }
 
 impl Turn {
-    /// What the model chose. Of several calls, one that is not `expected` is the telling one.
+    /// What the model chose. Of several calls, one that is not `expected` is preferred.
     pub(crate) fn choice(&self, expected: &str) -> &str {
         match self.kind {
             Kind::Calls => {
@@ -134,7 +135,7 @@ impl Turn {
         }
     }
 
-    /// Why this is not the `expected` tool, or not plain speech if none is expected.
+    /// Why this is not the `expected` tool, or not a text reply if none is expected.
     pub(crate) fn wrong(&self, expected: Option<&str>) -> Option<String> {
         Some(match self.kind {
             Kind::Text if expected.is_none() => return None,

@@ -8,19 +8,19 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::trial::VERSION;
-use crate::{Error, Trial};
+use crate::error::Error;
+use crate::trial::{Trial, VERSION};
 
 /// How every line begins.
-const OPENING: &[u8] = b"{\"version\":";
+const LINE_PREFIX: &[u8] = b"{\"version\":";
 
-pub(super) struct Journal {
+pub(super) struct TraceFile {
     path: PathBuf,
     file: File,
-    kept: HashMap<String, Trial>,
+    trials: HashMap<String, Trial>,
 }
 
-impl Journal {
+impl TraceFile {
     pub(super) fn open(path: &Path) -> Result<Self, Error> {
         Self::read(path).map_err(|reason| failure(path, reason))
     }
@@ -35,34 +35,34 @@ impl Journal {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
 
-        let (mut kept, mut whole) = (HashMap::new(), 0);
+        let (mut trials, mut valid_len) = (HashMap::new(), 0);
         for (line, number) in bytes.split_inclusive(|byte| *byte == b'\n').zip(1..) {
-            let foreign = || format!("line {number} is not a trace; name another file");
-            let ours = line.starts_with(OPENING) || OPENING.starts_with(line);
+            let not_a_trace = || format!("line {number} is not a trace; name another file");
+            let has_prefix = line.starts_with(LINE_PREFIX) || LINE_PREFIX.starts_with(line);
             let stored: Value = match serde_json::from_slice(line) {
                 Ok(stored) => stored,
-                // An interruption tore the last line. That trial is played again.
-                Err(error) if error.is_eof() && ours && !line.ends_with(b"\n") => break,
-                Err(_) => return Err(foreign().into()),
+                // An interruption cut off the last line, so that trial is run again.
+                Err(error) if error.is_eof() && has_prefix && !line.ends_with(b"\n") => break,
+                Err(_) => return Err(not_a_trace().into()),
             };
             if let Some(version) = stored["version"].as_u64().filter(|one| *one != VERSION) {
                 return Err(format!("line {number} has version {version}, not {VERSION}").into());
             }
-            let trial: Trial = serde_json::from_value(stored).map_err(|_| foreign())?;
-            kept.insert(trial.fingerprint.clone(), trial);
-            whole += line.len();
+            let trial: Trial = serde_json::from_value(stored).map_err(|_| not_a_trace())?;
+            trials.insert(trial.fingerprint.clone(), trial);
+            valid_len += line.len();
         }
-        file.set_len(whole as u64)?;
+        file.set_len(valid_len as u64)?;
         let mut file = File::options().append(true).open(path)?;
-        if bytes[..whole].last().is_some_and(|byte| *byte != b'\n') {
+        if bytes[..valid_len].last().is_some_and(|byte| *byte != b'\n') {
             file.write_all(b"\n")?;
         }
         let path = path.to_owned();
-        Ok(Self { path, file, kept })
+        Ok(Self { path, file, trials })
     }
 
     pub(super) fn take(&mut self, fingerprint: &str) -> Option<Trial> {
-        self.kept.remove(fingerprint)
+        self.trials.remove(fingerprint)
     }
 
     pub(super) fn add(&mut self, trial: &Trial) -> Result<(), Error> {
@@ -78,11 +78,11 @@ fn failure(path: &Path, reason: impl Display) -> Error {
     }
 }
 
-pub(super) fn fingerprint(question: &impl serde::Serialize) -> String {
-    let mut question = json!(question);
+pub(super) fn fingerprint(inputs: &impl serde::Serialize) -> String {
+    let mut inputs = json!(inputs);
     // Whether maps keep their order depends on the features of the whole build.
-    question.sort_all_objects();
-    let hash = hmac_sha256::Hash::hash(question.to_string().as_bytes());
+    inputs.sort_all_objects();
+    let hash = hmac_sha256::Hash::hash(inputs.to_string().as_bytes());
     hash[..12]
         .iter()
         .map(|byte| format!("{byte:02x}"))

@@ -3,12 +3,11 @@
 use std::collections::VecDeque;
 
 use serde_json::Value;
+use tool_schema::raw::{self, Unions};
+use tool_schema::text::join_path;
 
 use super::name::words;
-use super::prose::{Prose, among};
-
-/// The most schemas that are followed from one, which also ends a cycle of references.
-const MOST_FORMS: usize = 64;
+use super::prose::{Prose, in_list};
 
 pub(in crate::lint) struct Parameter<'a> {
     pub(in crate::lint) name: &'a str,
@@ -20,30 +19,35 @@ pub(in crate::lint) struct Parameter<'a> {
     pub(in crate::lint) required: bool,
     pub(in crate::lint) description: &'a str,
     pub(in crate::lint) prose: Prose,
-    forms: Vec<&'a Value>,
+    /// The parameter's schema, what it refers to, and the branches of its unions.
+    branches: Vec<&'a Value>,
 }
 
 impl Parameter<'_> {
     pub(in crate::lint) fn is_named(&self, list: &str) -> bool {
-        among(&self.key, list)
+        in_list(&self.key, list)
     }
 
     pub(in crate::lint) fn has(&self, keyword: &str) -> bool {
-        self.forms.iter().any(|form| form.get(keyword).is_some())
+        self.branches
+            .iter()
+            .any(|branch| branch.get(keyword).is_some())
     }
 
-    pub(in crate::lint) fn is(&self, kind: &str) -> bool {
-        self.forms.iter().any(|form| has_type(form, kind))
+    pub(in crate::lint) fn has_type(&self, kind: &str) -> bool {
+        self.branches.iter().any(|branch| {
+            branch["type"] == kind || raw::strings(branch.get("type")).any(|name| name == kind)
+        })
     }
 
     pub(in crate::lint) fn defaults_to_null(&self) -> bool {
-        self.forms
+        self.branches
             .iter()
-            .any(|form| form.get("default") == Some(&Value::Null))
+            .any(|branch| branch.get("default") == Some(&Value::Null))
     }
 
     pub(in crate::lint) fn is_free_text(&self) -> bool {
-        self.is("string")
+        self.has_type("string")
             && !["enum", "const", "pattern", "format"]
                 .iter()
                 .any(|key| self.has(key))
@@ -59,55 +63,35 @@ impl Parameter<'_> {
     pub(in crate::lint) fn is_paging(&self) -> bool {
         self.is_named(
             "page per_page page_size limit offset skip cursor page_token next_token start_cursor",
-        ) || (self.is_named("after before") && self.prose.says("cursor"))
+        ) || (self.is_named("after before") && self.prose.has_any("cursor"))
     }
 }
 
-fn has_type(schema: &Value, kind: &str) -> bool {
-    let types = &schema["type"];
-    types == kind
-        || types
-            .as_array()
-            .is_some_and(|types| types.iter().any(|it| it == kind))
-}
-
-/// The schema, what it refers to, and its branches.
-fn forms<'a>(schema: &'a Value, root: &'a Value) -> Vec<&'a Value> {
-    let (mut forms, mut next) = (vec![schema], 0);
-    while let Some(&form) = forms.get(next).filter(|_| next < MOST_FORMS) {
-        let pointer = form["$ref"].as_str().and_then(|to| to.strip_prefix('#'));
-        forms.extend(pointer.and_then(|pointer| root.pointer(pointer)));
-        for key in ["allOf", "anyOf", "oneOf"] {
-            forms.extend(form[key].as_array().into_iter().flatten());
-        }
-        next += 1;
-    }
-    forms
-}
-
-/// Outer parameters first. A type that is used twice is read once.
+/// Every parameter, breadth first. A type that is used twice is read once.
 pub(super) fn all(root: &Value) -> Vec<Parameter<'_>> {
     let mut found: Vec<Parameter<'_>> = Vec::new();
     let mut seen = std::collections::HashSet::new();
     let mut pending = VecDeque::from([(String::new(), root)]);
-    while let Some((at, schema)) = pending.pop_front() {
-        for form in forms(schema, root) {
-            if !seen.insert(std::ptr::from_ref(form)) {
+    while let Some((parent, schema)) = pending.pop_front() {
+        for branch in raw::branches(root, [schema], Unions::All) {
+            if !seen.insert(std::ptr::from_ref(branch)) {
                 continue;
             }
-            pending.extend(form.get("items").map(|items| (format!("{at}[]"), items)));
-            for (name, schema) in form["properties"].as_object().into_iter().flatten() {
-                let path = if at.is_empty() {
-                    name.clone()
-                } else {
-                    format!("{at}.{name}")
-                };
+            pending.extend(
+                branch
+                    .get("items")
+                    .map(|items| (format!("{parent}[]"), items)),
+            );
+            for (name, schema) in raw::members(branch.get("properties")) {
+                let path = join_path(&parent, name);
                 pending.push_back((path.clone(), schema));
                 if found.iter().any(|other| other.path == path) {
                     continue;
                 }
-                let forms = forms(schema, root);
-                let mut texts = forms.iter().filter_map(|form| form["description"].as_str());
+                let branches: Vec<_> = raw::branches(root, [schema], Unions::All).collect();
+                let mut texts = branches
+                    .iter()
+                    .filter_map(|branch| branch["description"].as_str());
                 let description = texts
                     .find(|text| !text.trim().is_empty())
                     .unwrap_or_default();
@@ -115,13 +99,11 @@ pub(super) fn all(root: &Value) -> Vec<Parameter<'_>> {
                     name,
                     path,
                     key: words(name).join("_"),
-                    top_level: at.is_empty(),
-                    required: form["required"]
-                        .as_array()
-                        .is_some_and(|all| all.iter().any(|it| it == name)),
+                    top_level: parent.is_empty(),
+                    required: raw::strings(branch.get("required")).any(|it| it == name),
                     description,
                     prose: Prose::new(description),
-                    forms,
+                    branches,
                 });
             }
         }

@@ -1,4 +1,4 @@
-//! Declarations, read once into the words and parameters that the rules ask about.
+//! Declarations, parsed once into the words and parameters that the rules ask about.
 
 mod name;
 mod parameter;
@@ -11,9 +11,9 @@ use tool_runtime::Declaration;
 
 pub(super) use name::{Action, Name, words};
 pub(super) use parameter::Parameter;
-pub(super) use prose::{Prose, among, identifiers, singular};
+pub(super) use prose::{Prose, identifiers, in_list, singular};
 
-pub(super) struct Set<'a> {
+pub(super) struct ToolSet<'a> {
     pub(super) tools: Vec<Tool<'a>>,
     pub(super) token_budget: usize,
     /// Every tool name, and every key and string in a schema.
@@ -24,13 +24,13 @@ pub(super) struct Set<'a> {
 pub(super) struct Tool<'a> {
     pub(super) index: usize,
     pub(super) declaration: &'a Declaration,
-    pub(super) parts: Name,
+    pub(super) name: Name,
     pub(super) prose: Prose,
-    /// At every depth.
+    /// Nested parameters are included.
     pub(super) parameters: Vec<Parameter<'a>>,
 }
 
-impl<'a> Set<'a> {
+impl<'a> ToolSet<'a> {
     pub(super) fn new(declarations: &'a [Declaration], token_budget: usize) -> Self {
         let mut first_words = BTreeMap::<String, usize>::new();
         let mut identifiers = BTreeSet::new();
@@ -43,13 +43,13 @@ impl<'a> Set<'a> {
                 Some(declaration.input_schema()),
                 declaration.output_schema(),
             ];
-            gather(schemas.into_iter().flatten().collect(), &mut identifiers);
+            collect_strings(schemas.into_iter().flatten().collect(), &mut identifiers);
         }
         let shared = |word: &str| first_words.get(word).is_some_and(|count| *count > 1);
         let read = |(index, declaration): (usize, &'a Declaration)| Tool {
             index,
             declaration,
-            parts: Name::new(declaration, shared),
+            name: Name::new(declaration, shared),
             prose: Prose::new(declaration.description()),
             parameters: parameter::all(declaration.input_schema()),
         };
@@ -68,7 +68,7 @@ impl<'a> Set<'a> {
     }
 }
 
-fn gather<'a>(mut pending: Vec<&'a Value>, found: &mut BTreeSet<&'a str>) {
+fn collect_strings<'a>(mut pending: Vec<&'a Value>, found: &mut BTreeSet<&'a str>) {
     while let Some(value) = pending.pop() {
         match value {
             Value::String(text) => found.extend([text.as_str()]),
@@ -103,10 +103,10 @@ impl<'a> Tool<'a> {
             .is_some()
     }
 
-    /// By its hint, or failing that by its name.
+    /// Whether the tool only reads, judged by its hint, or by its name if it has no hint.
     pub(super) fn reads(&self) -> bool {
         self.hint("readOnlyHint")
-            .unwrap_or(self.parts.action.reads())
+            .unwrap_or(self.name.action.reads())
     }
 
     pub(super) fn mentions(&self, other: &Tool<'_>) -> bool {

@@ -1,7 +1,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::Trial;
+use crate::text::short_line;
+use crate::trial::Trial;
 
 /// What a run is doing.
 #[derive(Debug, Clone, Copy)]
@@ -42,7 +43,7 @@ impl fmt::Display for Progress<'_> {
                 let verdict = trial.failure().unwrap_or("passed");
                 let line = format!("[{done}/{total}] {} {}: {verdict}", trial.set, trial.case());
                 let resumed = if resumed { " (resumed)" } else { "" };
-                write!(f, "{}{resumed}", crate::plain::line(&line))
+                write!(f, "{}{resumed}", short_line(&line))
             }
             Self::Waiting { status, wait } => {
                 write!(f, "HTTP {status}: asking again in {} s", wait.as_secs())

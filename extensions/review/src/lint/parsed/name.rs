@@ -1,8 +1,8 @@
-//! A tool's name as prefix, verb and subject, in any style of spelling.
+//! A tool's name as prefix, verb and subject, in any case convention.
 
 use tool_runtime::Declaration;
 
-use super::prose::{among, singular};
+use super::prose::{in_list, singular};
 
 /// What a verb says that the tool does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub(in crate::lint) enum Action {
     Create,
     Update,
     Delete,
-    /// Any change.
+    /// The verb could mean any kind of change.
     Write,
     Other,
 }
@@ -48,8 +48,13 @@ const VERBS: &[(Action, &str)] = &[
 
 impl Action {
     pub(in crate::lint) fn of(word: &str) -> Option<Self> {
-        let found = VERBS.iter().find(|(_, verbs)| among(word, verbs));
+        let found = VERBS.iter().find(|(_, verbs)| in_list(word, verbs));
         found.map(|(action, _)| *action)
+    }
+
+    /// Whether `word` is a verb that says if a tool reads or writes.
+    pub(in crate::lint) fn is_read_or_write(word: &str) -> bool {
+        Self::of(word).is_some_and(|action| action != Self::Other)
     }
 
     pub(in crate::lint) fn reads(self) -> bool {
@@ -68,7 +73,7 @@ pub(in crate::lint) struct Name {
     pub(in crate::lint) action: Action,
     /// The other words, in the singular.
     pub(in crate::lint) subject: Vec<String>,
-    /// It has a namespace, or shares with another tool a first word that is not its verb.
+    /// Whether the name has a namespace, or shares with another tool a first word that is not its verb.
     pub(in crate::lint) prefixed: bool,
 }
 
@@ -98,31 +103,32 @@ impl Name {
         self.verb.map_or("", |at| &self.words[at])
     }
 
-    /// As in `get_or_create_user`, where one verb does not tell the effect.
+    /// Whether it joins two verbs, as `get_or_create_user` does, so that neither tells the effect.
     pub(in crate::lint) fn is_compound(&self) -> bool {
-        self.words.iter().any(|word| among(word, "or and"))
+        self.words.iter().any(|word| in_list(word, "or and"))
     }
 }
 
 // Many verbs are nouns too (`pull_request_read`, `check_update`), and no list has them all.
 fn find_verb(words: &[String], skip: usize, description: &str) -> Option<usize> {
-    let places = || skip..words.len();
-    let plain = |at: &usize| Action::of(&words[*at]).is_some_and(|action| action != Action::Other);
+    let positions = || skip..words.len();
+    let classified = |at: &usize| Action::is_read_or_write(&words[*at]);
     let opening = description.split_whitespace().next().unwrap_or_default();
     let opening = singular(&opening.to_lowercase());
     let opens = |at: &usize| words[*at] == opening;
     let known = |at: &usize| Action::of(&words[*at]).is_some();
     // `check_update` checks, unless its description opens with "Update".
-    let first = places().next().filter(|at| {
-        plain(at)
-            || (known(at) && (opens(at) || places().len() == 2 && !places().any(|at| opens(&at))))
+    let first = positions().next().filter(|at| {
+        classified(at)
+            || (known(at)
+                && (opens(at) || positions().len() == 2 && !positions().any(|at| opens(&at))))
     });
     first
-        .or_else(|| places().find(|at| opens(at) && known(at)))
-        .or_else(|| places().next().filter(opens))
-        .or_else(|| places().find(plain))
-        .or_else(|| places().find(known))
-        .or_else(|| places().find(opens))
+        .or_else(|| positions().find(|at| opens(at) && known(at)))
+        .or_else(|| positions().next().filter(opens))
+        .or_else(|| positions().find(classified))
+        .or_else(|| positions().find(known))
+        .or_else(|| positions().find(opens))
 }
 
 /// The lower-case words of a name in snake, kebab, dotted, camel or Pascal case.

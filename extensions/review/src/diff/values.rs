@@ -4,14 +4,20 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use serde_json::{Number, Value};
+use tool_schema::raw;
 
 /// `number` stands here for the numbers that are not whole, so that no two overlap.
 const TYPES: [&str; 7] = [
     "string", "integer", "number", "boolean", "array", "object", "null",
 ];
 
-pub(super) fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
+pub(super) fn keys(object: &Value) -> impl Iterator<Item = &str> {
+    raw::members(Some(object)).map(|(key, _)| key.as_str())
+}
+
+/// The keys that any of the `objects` has.
+pub(super) fn all_keys<'a>(objects: impl IntoIterator<Item = &'a Value>) -> BTreeSet<&'a str> {
+    objects.into_iter().flat_map(keys).collect()
 }
 
 pub(super) fn order(a: &Number, b: &Number) -> Option<Ordering> {
@@ -39,7 +45,7 @@ pub(super) fn same_or_absent(a: Option<&Value>, b: Option<&Value>) -> bool {
     a.zip(b).map_or(a == b, |(a, b)| same(a, b))
 }
 
-pub(super) fn holds(values: &[&Value], value: &Value) -> bool {
+pub(super) fn contains(values: &[&Value], value: &Value) -> bool {
     values.iter().any(|other| same(other, value))
 }
 
@@ -49,17 +55,14 @@ pub(super) fn choices(schema: &Value) -> Option<Vec<&Value>> {
         .as_array()
         .map(|values| values.iter().collect::<Vec<_>>());
     match (listed, schema.get("const")) {
-        (Some(listed), Some(only)) if !holds(&listed, only) => Some(Vec::new()),
+        (Some(listed), Some(only)) if !contains(&listed, only) => Some(Vec::new()),
         (_, Some(only)) => Some(vec![only]),
         (listed, None) => listed,
     }
 }
 
 pub(super) fn required(schema: &Value) -> BTreeSet<&str> {
-    list(&schema["required"])
-        .iter()
-        .filter_map(Value::as_str)
-        .collect()
+    raw::strings(schema.get("required")).collect()
 }
 
 pub(super) fn types(schema: &Value) -> BTreeSet<&str> {
@@ -75,7 +78,7 @@ pub(super) fn types(schema: &Value) -> BTreeSet<&str> {
     types
 }
 
-pub(super) fn type_words(types: &BTreeSet<&str>) -> String {
+pub(super) fn type_label(types: &BTreeSet<&str>) -> String {
     if *types == TYPES.into() {
         return "any".to_owned();
     }

@@ -1,11 +1,11 @@
-//! Descriptions as words.
+//! Splits a description into words, and searches it for phrases.
 
-/// Short words that English has and its neighbours lack.
+/// Common words that occur in English and not in other European languages.
 const ENGLISH: &str = "the of and for with from by this that it when or its to";
-/// The reverse.
+/// Common words that occur in other European languages and not in English.
 const FOREIGN: &str = "der das und ein eine einen eines nach für mit von den le la les une des du \
     et pour el los las una del por para de il di che um uma het een van";
-const FILLER: &str = "a an the of and or for with from by this that it its to in on at as is are be \
+const STOP_WORDS: &str = "a an the of and or for with from by this that it its to in on at as is are be \
     tool function some any all given specific specified particular new thing stuff data info information detail";
 
 pub(in crate::lint) struct Prose {
@@ -21,7 +21,7 @@ impl Prose {
             .filter(|word| !word.is_empty())
             .map(str::to_lowercase)
             .collect();
-        let count = |list| words.iter().filter(|word| among(word, list)).count();
+        let count = |list| words.iter().filter(|word| in_list(word, list)).count();
         let accented = words.iter().filter(|word| !word.is_ascii()).count();
         Self {
             english: !words.is_empty() && count(FOREIGN) + accented <= count(ENGLISH),
@@ -35,7 +35,7 @@ impl Prose {
     }
 
     /// Whether it has one of the phrases between `|`. A final `*` stands for any ending.
-    pub(in crate::lint) fn says(&self, phrases: &str) -> bool {
+    pub(in crate::lint) fn has_any(&self, phrases: &str) -> bool {
         phrases.split('|').any(|phrase| {
             self.spaced.contains(&match phrase.strip_suffix('*') {
                 Some(start) => format!(" {start}"),
@@ -44,26 +44,26 @@ impl Prose {
         })
     }
 
-    /// Only English can be known to lack a phrase.
+    /// Whether it has none of the phrases. They are English, so this is false for other languages.
     pub(in crate::lint) fn lacks(&self, phrases: &str) -> bool {
-        self.english && !self.says(phrases)
+        self.english && !self.has_any(phrases)
     }
 
     /// The words that carry meaning, in the singular.
     pub(in crate::lint) fn content(&self) -> impl Iterator<Item = String> {
-        let words = self.words.iter().filter(|word| !among(word, FILLER));
+        let words = self.words.iter().filter(|word| !in_list(word, STOP_WORDS));
         words
             .map(|word| singular(word))
-            .filter(|word| !among(word, FILLER))
+            .filter(|word| !in_list(word, STOP_WORDS))
     }
 }
 
 /// Whether `word` is in a list with spaces between its words.
-pub(in crate::lint) fn among(word: &str, list: &str) -> bool {
+pub(in crate::lint) fn in_list(word: &str, list: &str) -> bool {
     list.split(' ').any(|other| other == word)
 }
 
-/// Also takes the `s` off a verb.
+/// The singular of a noun. It also takes the `s` off a verb.
 pub(in crate::lint) fn singular(word: &str) -> String {
     let ends = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
     if let Some(stem) = word.strip_suffix("ies") {
@@ -77,7 +77,7 @@ pub(in crate::lint) fn singular(word: &str) -> String {
     }
 }
 
-/// Each run of the characters that a tool's name may have, with the one before it.
+/// Each run of the characters that a tool's name may have, paired with the run before it.
 pub(in crate::lint) fn identifiers(text: &str) -> impl Iterator<Item = (&str, &str)> {
     (text.split(|letter: char| !letter.is_alphanumeric() && !"_.-/".contains(letter)))
         .map(|word| word.trim_matches(['.', '-']))

@@ -1,9 +1,9 @@
-//! The shapes in which APIs list tools.
+//! The JSON formats in which APIs list tools.
 
 use serde_json::{Map, Value, json};
 use tool_runtime::Declaration;
 
-use super::ReadError;
+use super::error::ReadError;
 
 const EXPECTED: &str = "expected a tool, an array of tools, or an MCP `tools/list` result";
 const SCHEMA_KEYS: [&str; 3] = ["inputSchema", "input_schema", "parameters"];
@@ -15,12 +15,12 @@ pub(super) fn declarations(value: &Value) -> Result<Vec<Declaration>, ReadError>
         other => {
             return Err(ReadError::new(format!(
                 "it holds {}; {EXPECTED}",
-                kind(other)
+                type_name(other)
             )));
         }
     };
     if let Some(tools) = fields.get("tools") {
-        let wrong = || ReadError::new(format!("`tools` is {}, not an array", kind(tools)));
+        let wrong = || ReadError::new(format!("`tools` is {}, not an array", type_name(tools)));
         return list(tools.as_array().ok_or_else(wrong)?);
     }
     if let Some(error) = fields.get("error").filter(|error| !error.is_null()) {
@@ -60,7 +60,7 @@ fn tool(value: &Value) -> Result<Option<Declaration>, ReadError> {
     let inner = value.get("function").unwrap_or(value);
     let mut fields = inner
         .as_object()
-        .ok_or_else(|| ReadError::new(format!("it is {}, not an object", kind(inner))))?
+        .ok_or_else(|| ReadError::new(format!("it is {}, not an object", type_name(inner))))?
         .clone();
     if fields.contains_key("functionDeclarations") || fields.contains_key("toolSpec") {
         return Err(ReadError::new(
@@ -70,47 +70,49 @@ fn tool(value: &Value) -> Result<Option<Declaration>, ReadError> {
     let key = SCHEMA_KEYS
         .into_iter()
         .find(|key| fields.get(*key).is_some_and(|schema| !schema.is_null()));
-    let sort = value["type"].as_str();
-    if key.is_none() && sort.is_some_and(|sort| !["function", "custom"].contains(&sort)) {
+    let tool_type = value["type"].as_str();
+    if key.is_none()
+        && tool_type.is_some_and(|tool_type| !["function", "custom"].contains(&tool_type))
+    {
         return Ok(None);
     }
     let Some(name) = inner["name"].as_str() else {
         return Err(ReadError::new(match fields.get("name") {
-            Some(name) => format!("its `name` is {}, not a string", kind(name)),
+            Some(name) => format!("its `name` is {}, not a string", type_name(name)),
             None => format!("it has no `name`; it has {}", keys(&fields)),
         }));
     };
-    let fault = |cause: String| ReadError::new(cause).at(format_args!("`{name}`"));
+    let invalid = |cause: String| ReadError::new(cause).at(format_args!("`{name}`"));
     let schema = match key {
         Some(key) if inner[key].is_object() => inner[key].clone(),
         Some(key) => {
-            return Err(fault(format!(
+            return Err(invalid(format!(
                 "`{key}` is {}, not a JSON Schema object",
-                kind(&inner[key])
+                type_name(&inner[key])
             )));
         }
         // OpenAI lets a function with no parameters leave them out.
-        None if sort == Some("function") => {
+        None if tool_type == Some("function") => {
             json!({"type": "object", "properties": {}, "additionalProperties": false})
         }
         None => {
-            return Err(fault(format!(
+            return Err(invalid(format!(
                 "it has no `inputSchema`, `input_schema` or `parameters`; it has {}",
                 keys(&fields)
             )));
         }
     };
-    for (key, wanted) in [
+    for (key, expected) in [
         ("description", "a string"),
         ("title", "a string"),
         ("annotations", "an object"),
         ("_meta", "an object"),
         ("icons", "an array"),
     ] {
-        if !["null", wanted].contains(&kind(&inner[key])) {
-            return Err(fault(format!(
-                "`{key}` is {}, not {wanted}",
-                kind(&inner[key])
+        if !["null", expected].contains(&type_name(&inner[key])) {
+            return Err(invalid(format!(
+                "`{key}` is {}, not {expected}",
+                type_name(&inner[key])
             )));
         }
     }
@@ -130,14 +132,14 @@ fn tool(value: &Value) -> Result<Option<Declaration>, ReadError> {
     }
     fields.insert("inputSchema".to_owned(), schema);
     let mut declaration: Declaration =
-        serde_json::from_value(fields.into()).map_err(|error| fault(error.to_string()))?;
+        serde_json::from_value(fields.into()).map_err(|error| invalid(error.to_string()))?;
     if let Some(examples) = inner.get("input_examples") {
-        declaration.set_meta(crate::meta::EXAMPLES, examples.clone());
+        declaration.set_meta(tool_schema::meta::EXAMPLES, examples.clone());
     }
     Ok(Some(declaration))
 }
 
-fn kind(value: &Value) -> &'static str {
+fn type_name(value: &Value) -> &'static str {
     match value {
         Value::Null => "null",
         Value::Bool(_) => "a boolean",

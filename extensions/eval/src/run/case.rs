@@ -1,20 +1,23 @@
-//! Plays one case and scores it, in as few turns as the scores need.
+//! Runs one case and scores it, in as few turns as the scores need.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use tool_providers::{Wire, WireError};
 use tool_runtime::Call;
 
-use super::trial::{Called, Kind, Turn};
-use crate::tool_set::object;
-use crate::{Error, Eval, Score, ToolSet, Trial};
+use crate::error::Error;
+use crate::model::Endpoint;
+use crate::progress::Progress;
+use crate::tool_set::{ToolSet, raw_arguments};
+use crate::trial::{Called, Kind, Score, Trial, Turn};
 
-pub(super) struct Play<'a> {
-    eval: &'a Eval<'a>,
-    tools: &'a ToolSet<'a>,
-    wire: &'a Wire,
-    system: Option<&'a str>,
-    messages: Vec<Value>,
-    trial: Trial,
+pub(super) struct CaseRunner<'a> {
+    pub(super) endpoint: &'a Endpoint,
+    pub(super) progress: &'a dyn Fn(Progress<'_>),
+    pub(super) tools: &'a ToolSet<'a>,
+    pub(super) wire: &'a Wire,
+    pub(super) system: Option<&'a str>,
+    pub(super) messages: Vec<Value>,
+    pub(super) trial: Trial,
 }
 
 /// How the calls of one turn went.
@@ -24,26 +27,8 @@ struct Attempt {
     refused: bool,
 }
 
-impl<'a> Play<'a> {
-    pub(super) fn new(
-        eval: &'a Eval<'a>,
-        tools: &'a ToolSet<'a>,
-        wire: &'a Wire,
-        system: Option<&'a str>,
-        trial: Trial,
-    ) -> Self {
-        let messages = vec![json!({"role": "user", "content": trial.case.request})];
-        Self {
-            eval,
-            tools,
-            wire,
-            system,
-            messages,
-            trial,
-        }
-    }
-
-    pub(super) fn finish(mut self) -> Result<Trial, Error> {
+impl CaseRunner<'_> {
+    pub(super) fn run(mut self) -> Result<Trial, Error> {
         let case = self.trial.case.clone();
         let Some(tool) = case.tool.as_deref() else {
             let (_, wrong) = self.ask(None)?;
@@ -90,10 +75,11 @@ impl<'a> Play<'a> {
         Ok(self.score(Score::Recovery, wrong))
     }
 
+    /// Starts the conversation with a call that fails, as if the model had made it.
     fn seed(&mut self, tool: &str, arguments: &Map<String, Value>) -> Result<(), Error> {
-        let place = (self.tools.declarations.iter()).position(|one| one.name() == tool);
-        let sent = &self.wire.tools()[place.unwrap_or_default()];
-        let response = self.eval.endpoint.seed(sent, arguments);
+        let index = (self.tools.declarations.iter()).position(|one| one.name() == tool);
+        let sent = &self.wire.tools()[index.unwrap_or_default()];
+        let response = self.endpoint.seed(sent, arguments);
         self.trial.turns.push(self.read(&response)?);
         if self.answer(&response, false)?.refused {
             return Ok(());
@@ -103,9 +89,10 @@ impl<'a> Play<'a> {
 
     /// The response, and why it is not the expected choice.
     fn ask(&mut self, expected: Option<&str>) -> Result<(Value, Option<String>), Error> {
-        let endpoint = &self.eval.endpoint;
-        let request = endpoint.request(self.system, &self.messages, self.wire.tools());
-        let response = endpoint.send(&request, &*self.eval.progress)?;
+        let request = self
+            .endpoint
+            .request(self.system, &self.messages, self.wire.tools());
+        let response = self.endpoint.send(&request, self.progress)?;
         let turn = Turn {
             response: Some(response.clone()),
             ..self.read(&response)?
@@ -116,17 +103,15 @@ impl<'a> Play<'a> {
     }
 
     fn read(&self, response: &Value) -> Result<Turn, Error> {
-        let text = self
-            .wire
-            .text(response)
-            .map_err(|error| self.unusable(&error))?;
+        let unusable = |error| self.endpoint.unusable(error);
+        let text = self.wire.text(response).map_err(unusable)?;
         let (kind, calls) = match self.wire.calls(response) {
             Err(WireError::CutOff { .. }) => (Kind::CutOff, Vec::new()),
-            Err(error) => return Err(self.unusable(&error)),
+            Err(error) => return Err(unusable(error)),
             Ok(calls) if !calls.is_empty() => (Kind::Calls, calls),
             // Some servers drop a call of an unknown tool, and leave nothing.
             Ok(none) if text.trim().is_empty() => (Kind::Empty, none),
-            Ok(none) if holds_a_call(&text) => (Kind::CallInText, none),
+            Ok(none) if contains_call(&text) => (Kind::CallInText, none),
             Ok(none) => (Kind::Text, none),
         };
         let calls = calls.iter().map(|call| Called {
@@ -146,10 +131,8 @@ impl<'a> Play<'a> {
 
     /// Answers the last turn's calls. Of several, the best one counts.
     fn answer(&mut self, response: &Value, use_canned: bool) -> Result<Attempt, Error> {
-        let calls = self
-            .wire
-            .calls(response)
-            .map_err(|error| self.unusable(&error))?;
+        let unusable = |error| self.endpoint.unusable(error);
+        let calls = self.wire.calls(response).map_err(unusable)?;
         let (mut answered, mut attempts) = (Vec::new(), Vec::new());
         for call in calls {
             let canned = self.trial.case.result.as_deref().filter(|_| use_canned);
@@ -160,15 +143,14 @@ impl<'a> Play<'a> {
             });
             answered.push((call, answer));
         }
-        let kept = self.trial.turns.last_mut().map(|turn| &mut turn.calls);
-        for (kept, (_, answer)) in kept.into_iter().flatten().zip(&answered) {
-            kept.answer = Some(answer.text.clone());
-            kept.is_error = answer.is_error;
-            kept.dispatched = answer.ran;
+        let recorded = self.trial.turns.last_mut().map(|turn| &mut turn.calls);
+        for (recorded, (_, answer)) in recorded.into_iter().flatten().zip(&answered) {
+            recorded.answer = Some(answer.text.clone());
+            recorded.is_error = answer.is_error;
+            recorded.dispatched = answer.ran;
         }
-        let reply = self.eval.endpoint.reply(self.wire, response, &answered);
-        self.messages
-            .extend(reply.map_err(|error| self.unusable(&error))?);
+        let reply = self.endpoint.reply(self.wire, response, &answered);
+        self.messages.extend(reply.map_err(unusable)?);
         (attempts.into_iter())
             .min_by_key(|attempt| (attempt.mismatch.is_some(), attempt.refused))
             .ok_or_else(|| Error::endpoint("a response lost its calls"))
@@ -179,7 +161,7 @@ impl<'a> Play<'a> {
             Ok(checked) => {
                 let tool = self.tools.declaration(call.tool());
                 let schema = tool.map_or(&Value::Null, |tool| tool.input_schema());
-                let sent = object(call).unwrap_or_else(|_| checked.clone());
+                let sent = raw_arguments(call).unwrap_or_else(|_| checked.clone());
                 self.trial.case.mismatch(schema, &sent, &checked)
             }
             Err(_) => Some(format!("sent invalid arguments: {}", call.arguments())),
@@ -192,14 +174,10 @@ impl<'a> Play<'a> {
         self.trial.failure = self.trial.failure.take().or(wrong);
         right
     }
-
-    fn unusable(&self, error: &WireError) -> Error {
-        (self.eval.endpoint).failure("its answer cannot be used", &error.to_string())
-    }
 }
 
-/// A call that the server did not recognize reaches the user as text. That is no way to stop.
-fn holds_a_call(text: &str) -> bool {
+/// A call that the server did not recognize reaches the user as text. That does not count as stopping.
+fn contains_call(text: &str) -> bool {
     let has = |key: &str| text.contains(&format!("\"{key}\":"));
     text.contains("<tool_call>") || (has("name") && (has("arguments") || has("parameters")))
 }

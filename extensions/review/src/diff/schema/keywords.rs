@@ -1,0 +1,71 @@
+//! The keywords that constrain a value, grouped by how they are compared.
+
+use serde_json::Value;
+
+use crate::diff::values::keys;
+
+/// These are compared only for equality.
+pub(super) const OPAQUE: [&str; 18] = [
+    "not",
+    "if",
+    "then",
+    "else",
+    "contains",
+    "minContains",
+    "maxContains",
+    "propertyNames",
+    "patternProperties",
+    "prefixItems",
+    "additionalItems",
+    "dependentRequired",
+    "dependentSchemas",
+    "dependencies",
+    "unevaluatedProperties",
+    "unevaluatedItems",
+    "nullable",
+    "contentEncoding",
+];
+const STRUCTURAL: [&str; 8] = [
+    "properties",
+    "required",
+    "additionalProperties",
+    "items",
+    "anyOf",
+    "oneOf",
+    "allOf",
+    "$ref",
+];
+pub(super) const LOWER_BOUNDS: [&str; 5] = [
+    "minimum",
+    "exclusiveMinimum",
+    "minLength",
+    "minItems",
+    "minProperties",
+];
+pub(super) const UPPER_BOUNDS: [&str; 5] = [
+    "maximum",
+    "exclusiveMaximum",
+    "maxLength",
+    "maxItems",
+    "maxProperties",
+];
+pub(super) const OTHER_SCALARS: [&str; 4] = ["pattern", "format", "multipleOf", "uniqueItems"];
+
+pub(super) fn is_constraint(key: &str) -> bool {
+    let values = ["type", "enum", "const"];
+    [
+        &OPAQUE[..],
+        &STRUCTURAL,
+        &LOWER_BOUNDS,
+        &UPPER_BOUNDS,
+        &OTHER_SCALARS,
+        &values,
+    ]
+    .iter()
+    .any(|keys| keys.contains(&key))
+}
+
+/// Whether `key` is the schema's only constraint.
+pub(super) fn has_only(schema: &Value, key: &str) -> bool {
+    schema.get(key).is_some() && keys(schema).all(|other| other == key || !is_constraint(other))
+}

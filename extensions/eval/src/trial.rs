@@ -110,11 +110,6 @@ impl Trial {
         self.failure.as_deref()
     }
 
-    /// In the shape of [`score`](Self::score), so that both are tallied alike.
-    pub(crate) fn passed(&self) -> Option<bool> {
-        Some(self.failure.is_none())
-    }
-
     pub(crate) fn expected(&self) -> &str {
         self.case.tool.as_deref().unwrap_or(NO_TOOL)
     }

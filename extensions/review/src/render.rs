@@ -51,7 +51,7 @@ pub fn render(tool: &Declaration) -> String {
 
     page.heading("Parameters");
     let (input, before) = (tool.input_schema(), page.0.len());
-    page.text(1, input["description"].as_str().unwrap_or_default());
+    page.description(1, input);
     page.text(1, &constraints(input).join(", "));
     page.root(input);
     for group in meta::groups(tool) {
@@ -96,21 +96,16 @@ pub(crate) fn effect(tool: &Declaration) -> &'static str {
 
 fn hints(tool: &Declaration) -> Vec<String> {
     let mut hints = Vec::from_iter(tool.title().map(|title| format!("\"{title}\"")));
-    let flags = [
-        (true, effect(tool)),
-        (
-            tool.is_idempotent() && !tool.is_read_only(),
-            "safe to repeat",
-        ),
-        (tool.is_closed_world(), "confined to the application"),
-        (tool.needs_confirmation(), "waits for approval"),
-    ];
-    hints.extend(
-        flags
-            .into_iter()
-            .filter(|(holds, _)| *holds)
-            .map(|(_, label)| label.to_owned()),
-    );
+    hints.push(effect(tool).to_owned());
+    if tool.is_idempotent() && !tool.is_read_only() {
+        hints.push("safe to repeat".to_owned());
+    }
+    if tool.is_closed_world() {
+        hints.push("confined to the application".to_owned());
+    }
+    if tool.needs_confirmation() {
+        hints.push("waits for approval".to_owned());
+    }
     hints.extend(tool.once().map(|window| format!("runs once in {window:?}")));
     hints.extend(tool.tags().map(|tag| format!("tag {tag}")));
     hints
@@ -175,6 +170,10 @@ impl Page {
         }
     }
 
+    fn description(&mut self, depth: usize, schema: &Value) {
+        self.text(depth, schema["description"].as_str().unwrap_or_default());
+    }
+
     /// Shared definitions are printed once, by name, so that a recursive schema ends.
     fn root(&mut self, schema: &Value) {
         self.members(schema, 1);
@@ -189,10 +188,7 @@ impl Page {
         facts.extend(required.then(|| "required".to_owned()));
         facts.extend(constraints(schema));
         self.text(depth, &format!("{label} {}", facts.join(", ")));
-        self.text(
-            depth + 2,
-            schema["description"].as_str().unwrap_or_default(),
-        );
+        self.description(depth + 2, schema);
         self.members(schema, depth + 1);
     }
 
@@ -204,19 +200,11 @@ impl Page {
             let required = raw::strings(schema.get("required")).any(|other| other == name);
             self.entry(&format!("{name}:"), property, required, depth);
         }
-        if schema["additionalProperties"].is_object() {
-            self.entry(
-                "any other key:",
-                &schema["additionalProperties"],
-                false,
-                depth,
-            );
+        if let rest @ Value::Object(_) = &schema["additionalProperties"] {
+            self.entry("any other key:", rest, false, depth);
         }
         if schema["items"].is_object() {
-            self.text(
-                depth + 1,
-                schema["items"]["description"].as_str().unwrap_or_default(),
-            );
+            self.description(depth + 1, &schema["items"]);
             self.members(&schema["items"], depth);
         }
         for (key, label) in [("anyOf", "-"), ("oneOf", "-"), ("allOf", "and")] {

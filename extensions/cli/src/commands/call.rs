@@ -20,11 +20,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bool> {
-    let Arguments {
-        mcp,
-        name,
-        arguments: mut text,
-    } = arguments;
+    let mut text = arguments.arguments;
     if text == "-" {
         text = tool_review::decode_text(&read_stdin()?).context("standard input")?;
     }
@@ -36,10 +32,10 @@ pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bo
         r#"the arguments must be a JSON object, such as {{"id": 1}}"#
     );
 
-    let loaded = Source::Mcp(mcp).load(global.mcp_timeout())?;
-    loaded.find(&name)?;
+    let loaded = Source::Mcp(arguments.mcp).load(global.mcp_timeout())?;
+    loaded.find(&arguments.name)?;
     let client = loaded.client.context("the server is not running")?;
-    let answer = client.call_raw(&name, &values)?;
+    let answer = client.call_raw(&arguments.name, &values)?;
     let Reply { text, is_error } = Reply::read(&answer)?;
     if global.json {
         print_json(

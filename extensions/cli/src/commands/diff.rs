@@ -89,8 +89,6 @@ fn page(diff: &Diff) -> String {
         }
         page.push('\n');
     }
-    page + &paint(
-        if diff.is_breaking() { ERROR } else { SUCCESS },
-        diff.summary(),
-    )
+    let style = if diff.is_breaking() { ERROR } else { SUCCESS };
+    page + &paint(style, diff.summary())
 }

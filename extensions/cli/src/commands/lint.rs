@@ -94,12 +94,8 @@ pub(crate) fn list_rules(global: GlobalArgs) -> anyhow::Result<bool> {
 }
 
 fn level(level: Level) -> String {
-    paint(
-        if level == Level::Error {
-            ERROR
-        } else {
-            WARNING
-        },
-        level,
-    )
+    match level {
+        Level::Error => paint(ERROR, level),
+        _ => paint(WARNING, level),
+    }
 }

@@ -94,8 +94,7 @@ impl<'a> Report<'a> {
 
     fn rows(&self) -> Vec<Row> {
         let row = |score: Option<Score>| {
-            let judge = |trial: &Trial| score.map_or(trial.passed(), |score| trial.score(score));
-            let tallies: Vec<_> = self.runs.iter().map(|run| run.tally(judge)).collect();
+            let tallies: Vec<_> = self.runs.iter().map(|run| run.tally(score)).collect();
             Row {
                 score,
                 rates: tallies.iter().map(Rate::of).collect(),

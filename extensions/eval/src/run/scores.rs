@@ -19,12 +19,12 @@ impl Run {
 
     /// How often `score` was right, among the trials that scored it.
     pub fn rate(&self, score: Score) -> Rate {
-        Rate::of(&self.tally(|trial| trial.score(score)))
+        Rate::of(&self.tally(Some(score)))
     }
 
     /// How often nothing went wrong.
     pub fn passed(&self) -> Rate {
-        Rate::of(&self.tally(Trial::passed))
+        Rate::of(&self.tally(None))
     }
 
     /// Whether more than 10% of the trials failed.
@@ -33,10 +33,12 @@ impl Run {
         (passed.total() - passed.right()) * 10 > passed.total()
     }
 
-    pub(crate) fn tally(&self, judge: impl Fn(&Trial) -> Option<bool>) -> Tally<'_> {
+    /// Counts one score, or with `None` whole trials.
+    pub(crate) fn tally(&self, score: Option<Score>) -> Tally<'_> {
         let mut tally = Tally::new();
         for trial in &self.trials {
-            if let Some(right) = judge(trial) {
+            let passed = Some(trial.failure.is_none());
+            if let Some(right) = score.map_or(passed, |score| trial.score(score)) {
                 let counts = tally.entry(trial.case()).or_default();
                 *counts = (counts.0 + usize::from(right), counts.1 + 1);
             }

@@ -67,26 +67,23 @@ pub(super) fn breaking_if(breaks: bool) -> Impact {
 
 /// The message for a keyword that was added, removed or changed.
 pub(super) fn describe(key: &str, old: Option<&Value>, new: Option<&Value>) -> String {
-    let quoted = |text: &str| Value::from(text).to_string();
     match (old, new) {
-        (Some(Value::String(old)), Some(Value::String(new))) => {
+        (Some(old), Some(new)) => {
             let (old, new) = skip_common_prefix(old, new);
-            format!(
-                "`{key}` went from {} to {}",
-                short(quoted(&old)),
-                short(quoted(&new))
-            )
+            format!("`{key}` went from {} to {}", short(old), short(new))
         }
-        (Some(old), Some(new)) => format!("`{key}` went from {} to {}", short(old), short(new)),
         (Some(old), None) => format!("`{key}` was removed (it was {})", short(old)),
         (None, Some(new)) => format!("`{key}` was added: {}", short(new)),
         (None, None) => format!("`{key}` changed"),
     }
 }
 
-/// Skips a long common start, so that the difference survives shortening.
-fn skip_common_prefix(old: &str, new: &str) -> (String, String) {
+/// Skips a long common prefix of two strings, so that the difference survives shortening.
+fn skip_common_prefix(old: &Value, new: &Value) -> (Value, Value) {
     const CONTEXT: usize = 30;
+    let (Value::String(old), Value::String(new)) = (old, new) else {
+        return (old.clone(), new.clone());
+    };
     let common = old
         .chars()
         .zip(new.chars())
@@ -98,7 +95,7 @@ fn skip_common_prefix(old: &str, new: &str) -> (String, String) {
             .chain(text.chars().skip(common - CONTEXT))
             .collect(),
     };
-    (rest(old), rest(new))
+    (rest(old).into(), rest(new).into())
 }
 
 pub(super) fn short(value: impl fmt::Display) -> String {

@@ -133,9 +133,11 @@ impl Diff {
 
     /// Whether any change is breaking.
     pub fn is_breaking(&self) -> bool {
-        self.changes
-            .iter()
-            .any(|change| change.impact() == Impact::Breaking)
+        self.count(Impact::Breaking) > 0
+    }
+
+    fn count(&self, impact: Impact) -> usize {
+        self.changes.iter().filter(|it| it.impact == impact).count()
     }
 
     /// How many [`tokens`] a changed tool gained or lost.
@@ -149,14 +151,8 @@ impl Diff {
         if self.changes.is_empty() {
             return format!("No changes. Tokens: {after}.");
         }
-        let counts = [Impact::Breaking, Impact::Compatible, Impact::Wording].map(|impact| {
-            let count = self
-                .changes
-                .iter()
-                .filter(|change| change.impact() == impact)
-                .count();
-            format!("{count} {impact}")
-        });
+        let counts = [Impact::Breaking, Impact::Compatible, Impact::Wording]
+            .map(|impact| format!("{} {impact}", self.count(impact)));
         let gain = after.cast_signed() - before.cast_signed();
         format!(
             "{}. Tokens: {before} to {after} ({gain:+}).",

@@ -42,27 +42,23 @@ pub(super) const LOWER_BOUNDS: [&str; 5] = [
     "minItems",
     "minProperties",
 ];
-pub(super) const UPPER_BOUNDS: [&str; 5] = [
+const UPPER_BOUNDS: [&str; 5] = [
     "maximum",
     "exclusiveMaximum",
     "maxLength",
     "maxItems",
     "maxProperties",
 ];
-pub(super) const OTHER_SCALARS: [&str; 4] = ["pattern", "format", "multipleOf", "uniqueItems"];
+
+/// The keywords that hold one number, string or boolean.
+pub(super) fn scalar_keywords() -> impl Iterator<Item = &'static str> {
+    let others = ["pattern", "format", "multipleOf", "uniqueItems"];
+    LOWER_BOUNDS.into_iter().chain(UPPER_BOUNDS).chain(others)
+}
 
 pub(super) fn is_constraint(key: &str) -> bool {
-    let values = ["type", "enum", "const"];
-    [
-        &OPAQUE[..],
-        &STRUCTURAL,
-        &LOWER_BOUNDS,
-        &UPPER_BOUNDS,
-        &OTHER_SCALARS,
-        &values,
-    ]
-    .iter()
-    .any(|keys| keys.contains(&key))
+    let mut all = scalar_keywords().chain(OPAQUE).chain(STRUCTURAL);
+    all.any(|keyword| keyword == key) || ["type", "enum", "const"].contains(&key)
 }
 
 /// Whether `key` is the schema's only constraint.

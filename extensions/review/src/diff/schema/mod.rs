@@ -17,7 +17,7 @@ use tool_schema::raw;
 use tool_schema::text::join_path;
 
 use super::change::{Changes, Impact, breaking_if, describe};
-use super::values::{all_keys, keys, same_or_absent};
+use super::values::{all_keys, same_or_absent};
 use keywords::{OPAQUE, has_only, is_constraint};
 
 const MAX_DEPTH: usize = 64;
@@ -103,21 +103,22 @@ pub(super) fn compare(old: &Value, new: &Value, side: Side, closed: bool) -> Cha
     if comparer.incomplete {
         comparer.record("", Direction::Both, "the schema changed, and is too large to compare or has a reference that cannot be followed");
     }
-    let changes =
-        comparer
-            .found
-            .into_iter()
-            .map(|Difference { direction, message }| match direction {
-                Direction::Wording => (Impact::Wording, message),
-                _ => (
-                    breaking_if(comparer.non_monotonic || direction.breaks(side)),
-                    message,
-                ),
-            });
+    let mut changes = Changes::new();
     let mut seen = BTreeSet::new();
+    for Difference { direction, message } in comparer.found {
+        let impact = match direction {
+            Direction::Wording => Impact::Wording,
+            _ => breaking_if(comparer.non_monotonic || direction.breaks(side)),
+        };
+        if seen.insert((impact, message.clone())) {
+            changes.push((impact, message));
+        }
+    }
     changes
-        .filter(|change| seen.insert(change.clone()))
-        .collect()
+}
+
+fn count_breaking(found: &[Difference], side: Side) -> usize {
+    found.iter().filter(|it| it.direction.breaks(side)).count()
 }
 
 impl<'a> Comparer<'a> {
@@ -174,14 +175,13 @@ impl<'a> Comparer<'a> {
     }
 
     fn annotations(&mut self, chains: &[Vec<&'a Value>; 2], path: &str) {
-        let all = all_keys(chains.iter().flatten().copied());
+        let schemas = chains.concat();
+        let all = all_keys(schemas.iter().copied());
         self.incomplete |= all.contains("$dynamicRef") || all.contains("$recursiveRef");
         // A nested `$id` changes what the references under it mean.
         let is_root = |schema: &Value| self.roots.iter().any(|root| std::ptr::eq(*root, schema));
-        self.incomplete |= chains
-            .iter()
-            .flatten()
-            .any(|schema| schema.get("$id").is_some() && !is_root(schema));
+        let has_nested_id = |schema: &Value| schema.get("$id").is_some() && !is_root(schema);
+        self.incomplete |= schemas.into_iter().any(has_nested_id);
         for key in all
             .into_iter()
             .filter(|key| !is_constraint(key) && !["$defs", "definitions"].contains(key))
@@ -216,21 +216,19 @@ impl<'a> Comparer<'a> {
             self.incomplete = true;
             return;
         }
+        let all = all_keys([old, new]);
         match (*old == false, *new == false) {
             (true, true) => return,
             (true, false) => return self.record(path, Direction::Widens, "it is now allowed"),
             (false, true) => {
                 return self.record(path, Direction::Narrows, "it is no longer allowed");
             }
-            _ if keys(old).chain(keys(new)).next().is_none() => return,
+            _ if all.is_empty() => return,
             _ => {}
         }
         self.stack.push((old, new));
         // The `unevaluated` keywords depend on what every other keyword has looked at.
-        if keys(old)
-            .chain(keys(new))
-            .any(|key| key.starts_with("unevaluated"))
-        {
+        if all.iter().any(|key| key.starts_with("unevaluated")) {
             self.has_unevaluated = true;
             self.both_ways(|comparer| comparer.keywords(old, new, path));
         } else if !self.bare_union(old, new, path) {
@@ -241,12 +239,9 @@ impl<'a> Comparer<'a> {
 
     fn keywords(&mut self, old: &'a Value, new: &'a Value, path: &str) {
         for key in ["items", "additionalProperties"] {
-            if self.has_unevaluated && old.get(key).is_some() != new.get(key).is_some() {
-                self.record(
-                    path,
-                    Direction::Both,
-                    describe(key, old.get(key), new.get(key)),
-                );
+            let (old, new) = (old.get(key), new.get(key));
+            if self.has_unevaluated && old.is_some() != new.is_some() {
+                self.record(path, Direction::Both, describe(key, old, new));
             }
         }
         self.scalars(old, new, path);

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tool_schema::text::join_path;
 
-use super::{ANY, Comparer, Direction, Side};
+use super::{ANY, Comparer, Direction, Side, count_breaking};
 use crate::diff::values::{all_keys, required};
 
 /// Whether any part of `schema` has a property of this name.
@@ -44,33 +44,21 @@ impl<'a> Comparer<'a> {
                 (Some(before), Some(after)) => self.schemas(before, after, &path),
                 (None, None) => {}
             }
-            match (was, is, self.side) {
-                (false, true, Side::Input) => {
-                    self.record(&path, Direction::Narrows, "it is now required")
-                }
-                (false, true, Side::Output) => {
-                    self.record(&path, Direction::Narrows, "it is now always there")
-                }
-                (true, false, Side::Input) => {
-                    self.record(&path, Direction::Widens, "it is now optional")
-                }
-                (true, false, Side::Output) => {
-                    self.record(&path, Direction::Widens, "it may now be missing")
-                }
-                _ => {}
-            }
+            let message = match (was, is, self.side) {
+                (false, true, Side::Input) => "it is now required",
+                (false, true, Side::Output) => "it is now always there",
+                (true, false, Side::Input) => "it is now optional",
+                (true, false, Side::Output) => "it may now be missing",
+                _ => continue,
+            };
+            self.record(&path, Direction::of(is, was), message);
         }
         match (*old_rest == false, *new_rest == false) {
-            (false, true) if self.closed && self.is_implicitly_open(old, None) => self.record(
-                path,
-                Direction::Neither,
-                "undeclared keys are no longer allowed",
-            ),
-            (false, true) => self.record(
-                path,
-                Direction::Narrows,
-                "undeclared keys are no longer allowed",
-            ),
+            (false, true) => {
+                let never_sent = self.closed && self.is_implicitly_open(old, None);
+                let direction = Direction::of(!never_sent, false);
+                self.record(path, direction, "undeclared keys are no longer allowed")
+            }
             (true, false) => {
                 self.record(path, Direction::Widens, "undeclared keys are now allowed")
             }
@@ -112,18 +100,13 @@ impl<'a> Comparer<'a> {
             .filter(|_| old.get("patternProperties").is_none())
             .unwrap_or(&ANY);
         let found = self.dry_run(|comparer| comparer.schemas(rest, added, path));
-        let breaks = |side| {
-            found
-                .iter()
-                .any(|difference| difference.direction.breaks(side))
-        };
-        let narrows = breaks(Side::Input);
+        let narrows = count_breaking(&found, Side::Input) > 0;
         let (direction, message) = match self.side {
             Side::Output if old["additionalProperties"] == false => (
                 Direction::Widens,
                 "it was added, where no other keys were promised",
             ),
-            Side::Output if breaks(Side::Output) => (
+            Side::Output if count_breaking(&found, Side::Output) > 0 => (
                 Direction::Widens,
                 "it was added, and is unlike the other values",
             ),

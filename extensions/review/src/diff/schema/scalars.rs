@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde_json::Value;
 
-use super::keywords::{LOWER_BOUNDS, OTHER_SCALARS, UPPER_BOUNDS};
+use super::keywords::{LOWER_BOUNDS, scalar_keywords};
 use super::{Comparer, Direction};
 use crate::diff::change::{describe, short_list};
 use crate::diff::values::{choices, contains, order, same_or_absent, type_label, types};
@@ -25,11 +25,7 @@ impl Comparer<'_> {
             );
         }
         self.choices(old, new, path);
-        for key in LOWER_BOUNDS
-            .into_iter()
-            .chain(UPPER_BOUNDS)
-            .chain(OTHER_SCALARS)
-        {
+        for key in scalar_keywords() {
             let [old, new] =
                 [old, new].map(|schema| schema.get(key).filter(|value| !is_no_op(key, value)));
             if !same_or_absent(old, new) {
@@ -39,33 +35,25 @@ impl Comparer<'_> {
     }
 
     fn choices(&mut self, old: &Value, new: &Value, path: &str) {
-        let list = |values: &[&Value]| short_list(values, ", ");
+        let mut record = |direction, verb: &str, values: &[&Value]| {
+            let message = format!("it {verb} {}", short_list(values, ", "));
+            self.record(path, direction, message);
+        };
         match (choices(old), choices(new)) {
             (Some(old), Some(new)) => {
                 for (from, to, direction, verb) in [
-                    (&old, &new, Direction::Narrows, "no longer"),
-                    (&new, &old, Direction::Widens, "now"),
+                    (&old, &new, Direction::Narrows, "can no longer be"),
+                    (&new, &old, Direction::Widens, "can now be"),
                 ] {
-                    let only: Vec<_> = from
-                        .iter()
-                        .copied()
-                        .filter(|value| !contains(to, value))
-                        .collect();
+                    let mut only = from.clone();
+                    only.retain(|value| !contains(to, value));
                     if !only.is_empty() {
-                        self.record(path, direction, format!("it can {verb} be {}", list(&only)));
+                        record(direction, verb, &only);
                     }
                 }
             }
-            (None, Some(new)) => self.record(
-                path,
-                Direction::Narrows,
-                format!("it is now limited to {}", list(&new)),
-            ),
-            (Some(old), None) => self.record(
-                path,
-                Direction::Widens,
-                format!("it is no longer limited to {}", list(&old)),
-            ),
+            (None, Some(new)) => record(Direction::Narrows, "is now limited to", &new),
+            (Some(old), None) => record(Direction::Widens, "is no longer limited to", &old),
             (None, None) => {}
         }
     }

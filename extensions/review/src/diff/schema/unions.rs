@@ -4,7 +4,7 @@ use serde_json::Value;
 use tool_schema::raw;
 
 use super::keywords::has_only;
-use super::{Comparer, Direction, Side};
+use super::{Comparer, Direction, Side, count_breaking};
 use crate::diff::change::{short, short_list};
 use crate::diff::values::{choices, contains, keys, required, type_label, types};
 
@@ -40,16 +40,12 @@ impl<'a> Comparer<'a> {
         for key in ["anyOf", "oneOf"] {
             match (old[key].as_array(), new[key].as_array()) {
                 (None, None) => {}
-                (None, Some(_)) => self.record(
-                    path,
-                    Direction::Narrows,
-                    format!("it must now fit the forms under `{key}`"),
-                ),
-                (Some(_), None) => self.record(
-                    path,
-                    Direction::Widens,
-                    format!("it need no longer fit the forms under `{key}`"),
-                ),
+                (None, Some(_)) | (Some(_), None) => {
+                    let added = new[key].is_array();
+                    let verb = if added { "must now" } else { "need no longer" };
+                    let message = format!("it {verb} fit the forms under `{key}`");
+                    self.record(path, Direction::of(added, !added), message);
+                }
                 (Some(before), Some(after))
                     if key == "anyOf"
                         || (self.are_disjoint(0, before) && self.are_disjoint(1, after)) =>
@@ -82,12 +78,7 @@ impl<'a> Comparer<'a> {
                     continue;
                 }
                 let found = self.dry_run(|comparer| compare(comparer, before, after, path));
-                let count = |side| {
-                    found
-                        .iter()
-                        .filter(|difference| difference.direction.breaks(side))
-                        .count()
-                };
+                let count = |side| count_breaking(&found, side);
                 let cost = (count(self.side), found.len());
                 let fits = same_label || count(Side::Input) == 0 || count(Side::Output) == 0;
                 if fits && best.as_ref().is_none_or(|(least, ..)| cost < *least) {

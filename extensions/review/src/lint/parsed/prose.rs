@@ -12,7 +12,7 @@ pub(in crate::lint) struct Prose {
     pub(in crate::lint) words: Vec<String>,
     /// The words between single spaces, so that a phrase matches only whole words.
     spaced: String,
-    english: bool,
+    pub(in crate::lint) is_english: bool,
 }
 
 impl Prose {
@@ -24,14 +24,10 @@ impl Prose {
         let count = |list| words.iter().filter(|word| in_list(word, list)).count();
         let accented = words.iter().filter(|word| !word.is_ascii()).count();
         Self {
-            english: !words.is_empty() && count(FOREIGN) + accented <= count(ENGLISH),
+            is_english: !words.is_empty() && count(FOREIGN) + accented <= count(ENGLISH),
             spaced: format!(" {} ", words.join(" ")),
             words,
         }
-    }
-
-    pub(in crate::lint) fn is_english(&self) -> bool {
-        self.english
     }
 
     /// Whether it has one of the phrases between `|`. A final `*` stands for any ending.
@@ -46,15 +42,13 @@ impl Prose {
 
     /// Whether it has none of the phrases. They are English, so this is false for other languages.
     pub(in crate::lint) fn lacks(&self, phrases: &str) -> bool {
-        self.english && !self.has_any(phrases)
+        self.is_english && !self.has_any(phrases)
     }
 
     /// The words that carry meaning, in the singular.
     pub(in crate::lint) fn content(&self) -> impl Iterator<Item = String> {
-        let words = self.words.iter().filter(|word| !in_list(word, STOP_WORDS));
-        words
-            .map(|word| singular(word))
-            .filter(|word| !in_list(word, STOP_WORDS))
+        let words = self.words.iter().map(|word| singular(word));
+        words.filter(|word| !in_list(word, STOP_WORDS))
     }
 }
 

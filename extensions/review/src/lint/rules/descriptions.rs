@@ -22,7 +22,7 @@ pub(super) fn thin(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     let length = tool.prose.words.len();
     // A long name can say all that there is to say.
     let thin = (added == 0 && (name.len() < 4 || length < 6)) || (added == 1 && length <= 3);
-    (thin && tool.prose.is_english()).then(|| {
+    (thin && tool.prose.is_english).then(|| {
         diagnostic(
             format!("{:?} says little more than the name", tool.declaration.description().trim()),
             "Add what the name cannot say: when to use it, what it returns, and what it does not do.",

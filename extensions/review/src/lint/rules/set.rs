@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::lint::parsed::{Action, Tool, ToolSet, identifiers, in_list, singular, words};
+use crate::lint::parsed::{
+    Action, Parameter, Tool, ToolSet, identifiers, in_list, singular, words,
+};
 use crate::lint::rule::{Diagnostic, backticked, diagnostic};
 use crate::tokens::tokens;
 
@@ -50,29 +52,23 @@ fn are_near_duplicates(one: &Tool<'_>, other: &Tool<'_>) -> bool {
             .last()
             .is_some_and(|word| singular(word) != *word && word != "details")
     };
-    let required = |tool: &Tool<'_>| -> BTreeSet<String> {
-        tool.top_level()
-            .filter(|it| it.required)
-            .map(|it| it.key.clone())
-            .collect()
-    };
     same_text
         || (a.action == b.action && have_similar_content(one, other))
         || (a.action == b.action
             && (a.action != Action::Other || a.verb() == b.verb())
             && stem(&a.subject) == stem(&b.subject)
             && (a.action == Action::Search || plural(one) == plural(other))
-            && required(one) == required(other))
+            && keys(one, |it| it.required) == keys(other, |it| it.required))
+}
+
+fn keys<'t>(tool: &'t Tool<'_>, keep: fn(&Parameter<'_>) -> bool) -> BTreeSet<&'t str> {
+    let kept = tool.top_level().filter(|it| keep(it));
+    kept.map(|it| it.key.as_str()).collect()
 }
 
 /// Whether both have the same long list of parameters, and one description nearly contains the other.
 fn have_similar_content(one: &Tool<'_>, other: &Tool<'_>) -> bool {
-    let keys = |tool: &Tool<'_>| {
-        tool.top_level()
-            .map(|it| it.key.clone())
-            .collect::<BTreeSet<_>>()
-    };
-    if one.top_level().count() < 5 || keys(one) != keys(other) {
+    if one.top_level().count() < 5 || keys(one, |_| true) != keys(other, |_| true) {
         return false;
     }
     let [a, b] = [one, other].map(|tool| tool.prose.content().collect::<BTreeSet<_>>());

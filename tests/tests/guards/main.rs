@@ -9,6 +9,7 @@ mod once;
 mod results;
 mod sequences;
 mod stored;
+mod upgrade;
 
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use tool_runtime::{Outcome, ToolError};

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use tool_runtime::Declaration;
 
 use crate::mcp::Client;
@@ -25,26 +25,13 @@ pub(crate) struct Loaded {
 
 impl Source {
     pub(crate) fn load(&self, mcp_timeout: Duration) -> anyhow::Result<Loaded> {
-        let (declarations, client) = match self {
+        let mut client = None;
+        let declarations = match self {
             Self::File(_) if self.is_stdin() => {
-                let tools = tool_review::read_bytes(&read_stdin()?);
-                (tools.context("standard input")?, None)
+                tool_review::read_bytes(&read_stdin()?).context("standard input")?
             }
-            Self::File(path)
-                if ["http://", "https://"]
-                    .iter()
-                    .any(|scheme| path.to_string_lossy().starts_with(scheme)) =>
-            {
-                bail!(
-                    "{}: a URL is not a source; save its tools to a file, or start the server with --mcp 'COMMAND'",
-                    path.display()
-                )
-            }
-            Self::File(path) => (read_file(path)?, None),
-            Self::Mcp(command) => {
-                let client = Client::start(command, mcp_timeout)?;
-                (client.list()?, Some(client))
-            }
+            Self::File(path) => read_file(path)?,
+            Self::Mcp(command) => client.insert(Client::start(command, mcp_timeout)?).list()?,
         };
         Ok(Loaded {
             declarations,
@@ -65,6 +52,11 @@ pub(crate) fn read_stdin() -> anyhow::Result<Vec<u8>> {
 }
 
 fn read_file(path: &Path) -> anyhow::Result<Vec<Declaration>> {
+    let name = path.to_string_lossy();
+    ensure!(
+        !name.starts_with("http://") && !name.starts_with("https://"),
+        "{name}: a URL is not a source; save its tools to a file, or start the server with --mcp 'COMMAND'"
+    );
     tool_review::read_path(path).or_else(|error| {
         let runner = match path.extension().and_then(|extension| extension.to_str()) {
             Some("py") => "python",
@@ -72,10 +64,7 @@ fn read_file(path: &Path) -> anyhow::Result<Vec<Declaration>> {
             Some("sh") => "sh",
             _ => return Err(error.into()),
         };
-        bail!(
-            "{error}; if it is a server, start it with --mcp '{runner} {}'",
-            path.display()
-        )
+        bail!("{error}; if it is a server, start it with --mcp '{runner} {name}'")
     })
 }
 

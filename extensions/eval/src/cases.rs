@@ -71,10 +71,8 @@ impl FromStr for Cases {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         // The version comes first: a later file may have fields that this one would refuse.
-        match toml::from_str::<Header>(text)
-            .map_err(Error::cases)?
-            .version
-        {
+        let header: Header = toml::from_str(text).map_err(Error::cases)?;
+        match header.version {
             Some(VERSION) => {}
             Some(other) => {
                 return Err(Error::cases(format!(
@@ -117,10 +115,8 @@ impl Cases {
                 return Err(case.error(&format!("{set} has no tool {name:?}; it has {names}")));
             };
             case.check_expected(tool)?;
-            if let Some(bad) = case
-                .bad_arguments
-                .as_ref()
-                .filter(|_| !tools.may_write(tool))
+            if let Some(bad) = &case.bad_arguments
+                && !tools.may_write(tool)
             {
                 // The schema cannot tell: a tool may refuse a valid call, and a server take an invalid one.
                 let call = Call::new(name.as_str(), json!(bad).to_string());
@@ -152,11 +148,8 @@ impl Case {
                 "{name} has no parameter {key:?}; it has {known:?}"
             )));
         }
-        if let Some(key) = self
-            .contains
-            .keys()
-            .find(|key| schema::is_never_text(input, key))
-        {
+        let mut keys = self.contains.keys();
+        if let Some(key) = keys.find(|key| schema::is_never_text(input, key)) {
             return Err(self.error(&format!(
                 "{key} is not text, so put it in `arguments` and not in `contains`"
             )));

@@ -60,15 +60,17 @@ impl Eval<'_> {
             return Ok(None);
         }
         let hidden = held_out(cases);
-        let is_hidden = |trial: &&Trial| hidden.list.iter().any(|case| case.id == trial.case());
-        let (before, shown): (Vec<_>, Vec<_>) = run.trials.iter().partition(is_hidden);
+        let is_hidden = |trial: &Trial| hidden.list.iter().any(|case| case.id == trial.case());
+        let mut before = run.clone();
+        before.trials.retain(is_hidden);
+        let shown = run.trials.iter().filter(|trial| !is_hidden(trial));
         let mut seen = BTreeSet::new();
-        let mistakes: Vec<_> = (shown.iter())
+        let mistakes: Vec<_> = shown
             .filter(|trial| trial.failure.is_some() && seen.insert(trial.case()))
             .map(|one| json!({"request": one.case.request, "expected": one.expected(), "mistake": one.failure}))
             .take(MAX_MISTAKES)
             .collect();
-        if before.is_empty() || mistakes.is_empty() {
+        if before.trials.is_empty() || mistakes.is_empty() {
             let reason = "half of the cases must show a mistake, and half test the mend; add cases";
             return Err(Error::improve(reason));
         }
@@ -83,11 +85,7 @@ impl Eval<'_> {
         }
         Ok(Some(Improvement {
             descriptions,
-            before: Run {
-                name: run.name.clone(),
-                model: run.model.clone(),
-                trials: before.into_iter().cloned().collect(),
-            },
+            before,
             after: self.run(&reworded, &hidden)?,
         }))
     }
@@ -143,12 +141,7 @@ fn held_out(cases: &Cases) -> Cases {
         .skip(1)
         .step_by(2)
         .collect();
-    let list = cases
-        .list
-        .iter()
-        .filter(|case| hidden.contains(&case.request));
-    Cases {
-        system: cases.system.clone(),
-        list: list.cloned().collect(),
-    }
+    let mut half = cases.clone();
+    half.list.retain(|case| hidden.contains(&case.request));
+    half
 }

@@ -85,9 +85,8 @@ impl Change {
     pub(crate) fn between(first: &Tally<'_>, second: &Tally<'_>) -> Option<Self> {
         let signs: Vec<_> = (first.iter())
             .filter_map(|(case, was)| {
-                second
-                    .get(case)
-                    .map(|is| (is.0 * was.1).cmp(&(was.0 * is.1)))
+                let is = second.get(case)?;
+                Some((is.0 * was.1).cmp(&(was.0 * is.1)))
             })
             .collect();
         let better = signs.iter().filter(|sign| sign.is_gt()).count();

@@ -33,21 +33,14 @@ const MAX_DEPTH: usize = 32;
 ///
 /// The tool's own text is not escaped; do that before it goes to a terminal.
 pub fn render(tool: &Declaration) -> String {
-    let mut page = Page(format!(
-        "{} ({} tokens)\n",
-        tool.name().replace('\n', "\\n"),
-        tokens(tool)
-    ));
+    let name = tool.name().replace('\n', "\\n");
+    let mut page = Page(format!("{name} ({} tokens)\n", tokens(tool)));
     page.text(1, &hints(tool).join(", "));
     page.0.push('\n');
-    page.text(
-        1,
-        if tool.description().is_empty() {
-            "(no description)"
-        } else {
-            tool.description()
-        },
-    );
+    match tool.description() {
+        "" => page.text(1, "(no description)"),
+        description => page.text(1, description),
+    }
 
     page.heading("Parameters");
     let (input, before) = (tool.input_schema(), page.0.len());
@@ -132,13 +125,11 @@ fn type_label(schema: &Value, depth: usize) -> String {
         (.., Some(reference)) => reference.rsplit('/').next().unwrap_or_default().to_owned(),
         (Value::Array(names), ..) => either(names, unquoted),
         (name, ..) if name == "array" && depth < MAX_DEPTH => {
-            let constraints = constraints(&schema["items"]);
-            let each = if constraints.is_empty() {
-                String::new()
-            } else {
-                format!(" ({})", constraints.join(", "))
-            };
-            format!("list of {}{each}", type_label(&schema["items"], depth + 1))
+            let each = type_label(&schema["items"], depth + 1);
+            match constraints(&schema["items"]).as_slice() {
+                [] => format!("list of {each}"),
+                constraints => format!("list of {each} ({})", constraints.join(", ")),
+            }
         }
         (Value::String(name), ..) => name.clone(),
         _ if schema.get("anyOf").or(schema.get("oneOf")).is_some() => {
@@ -218,11 +209,9 @@ impl Page {
         let mut facts = vec![unquoted(&error["code"])];
         facts.extend(error.get("kind").map(unquoted));
         facts.extend((error["retryable"] == true).then(|| "retryable".to_owned()));
-        facts.extend(
-            error
-                .get("useInstead")
-                .map(|tool| format!("use {} instead", unquoted(tool))),
-        );
+        if let Some(tool) = error.get("useInstead") {
+            facts.push(format!("use {} instead", unquoted(tool)));
+        }
         self.text(1, &facts.join(", "));
         self.text(3, error["hint"].as_str().unwrap_or_default());
     }

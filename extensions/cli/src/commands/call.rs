@@ -3,7 +3,6 @@ use serde_json::{Value, json};
 use tool_runtime::escape_hidden;
 
 use super::GlobalArgs;
-use crate::mcp::Reply;
 use crate::source::{Source, read_stdin};
 use crate::terminal::{eprint, print, print_json};
 
@@ -32,23 +31,22 @@ pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bo
         r#"the arguments must be a JSON object, such as {{"id": 1}}"#
     );
 
-    let loaded = Source::Mcp(arguments.mcp).load(global.mcp_timeout())?;
+    let loaded = Source::Mcp(arguments.mcp).load(global.mcp_timeout)?;
     loaded.find(&arguments.name)?;
-    let client = loaded.client.context("the server is not running")?;
-    let answer = client.call_raw(&arguments.name, &values)?;
-    let Reply { text, is_error } = Reply::read(&answer)?;
+    let mut client = loaded.client.context("the server is not running")?;
+    let reply = client.call(&arguments.name, &values)?;
     if global.json {
         print_json(
-            &json!({"version": 1, "text": text, "is_error": is_error, "result": answer.ok()}),
+            &json!({"version": 1, "text": reply.text, "is_error": reply.is_error, "result": reply.result}),
         )?;
     } else {
-        print(&escape_hidden(&text.replace("\r\n", "\n")))?;
+        print(&escape_hidden(&reply.text.replace("\r\n", "\n")))?;
     }
-    if is_error {
+    if reply.is_error {
         let tail = client.finish();
         if !tail.is_empty() {
             eprint(&format!("The server's last lines:{}", escape_hidden(&tail)));
         }
     }
-    Ok(!is_error)
+    Ok(!reply.is_error)
 }

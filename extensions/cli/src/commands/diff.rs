@@ -53,9 +53,9 @@ pub(crate) fn run(
     );
 
     // Two versions of a server may not be able to run side by side.
-    let old = old.load(global.mcp_timeout())?.declarations;
+    let old = old.load(global.mcp_timeout)?.declarations;
     let differ = Differ::new().assume_closed(arguments.assume_closed);
-    let diff = differ.compare(&old, &new.load(global.mcp_timeout())?.declarations);
+    let diff = differ.compare(&old, &new.load(global.mcp_timeout)?.declarations);
     if global.json {
         print_json(&json!(diff))?;
     } else if arguments.markdown {
@@ -70,22 +70,16 @@ fn page(diff: &Diff) -> String {
     let mut page = String::new();
     for changes in diff.changes().chunk_by(|a, b| a.tool() == b.tool()) {
         let tool = changes[0].tool();
-        page += &format!(
-            "{} ({:+} tokens)\n",
-            paint(BOLD, tool),
-            diff.token_change(tool)
-        );
+        let tokens = diff.token_change(tool);
+        page += &format!("{} ({tokens:+} tokens)\n", paint(BOLD, tool));
         for change in changes {
             let style = match change.impact() {
                 Impact::Breaking => ERROR,
                 Impact::Compatible => SUCCESS,
                 _ => DIM,
             };
-            page += &format!(
-                "  {}  {}\n",
-                paint(style, format!("{:12}", change.impact())),
-                escape_line(change.message())
-            );
+            let impact = paint(style, format!("{:12}", change.impact()));
+            page += &format!("  {impact}  {}\n", escape_line(change.message()));
         }
         page.push('\n');
     }

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use std::{env, fs};
 
@@ -10,7 +11,7 @@ use tool_eval::{Answer, Cases, Endpoint, Eval, Progress, Report, ToolSet};
 use tool_schema::text::{count, escape_hidden};
 
 use super::GlobalArgs;
-use crate::source::{Loaded, Source};
+use crate::source::Source;
 use crate::terminal::{self, BOLD, DIM, ERROR, SUCCESS, WARNING, paint};
 
 #[derive(Debug, clap::Args)]
@@ -94,11 +95,7 @@ pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bo
         (None, Some(source), Some(cases)) => (Source::File(source), cases),
         (Some(command), Some(cases), None) => (Source::Mcp(command), cases),
         (Some(_), _, Some(_)) => bail!("give a SOURCE or --mcp, not both"),
-        (None, Some(only), None)
-            if only
-                .extension()
-                .is_some_and(|extension| extension == "toml") =>
-        {
+        (None, Some(only), None) if only.extension() == Some("toml".as_ref()) => {
             bail!("<SOURCE> is missing: give it before the cases, or give --mcp")
         }
         (None, None, _) => bail!("<SOURCE> and <CASES> are missing"),
@@ -117,7 +114,7 @@ pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bo
 
     let against = (arguments.against.map(Source::File)).or(arguments.against_mcp.map(Source::Mcp));
     let open = |source: &Source, role| {
-        let tools = tool_set(name(source, role), source.load(global.mcp_timeout())?);
+        let tools = tool_set(source, role, global.mcp_timeout)?;
         anyhow::Ok(tools.run_writes(arguments.run_writes))
     };
     let tools = open(&source, "server")?;
@@ -206,33 +203,31 @@ fn check_writable(file: &Path) -> std::io::Result<()> {
     let is_new = fs::symlink_metadata(file).is_err();
     fs::File::options().append(true).create(true).open(file)?;
     if is_new {
-        fs::remove_file(file)
-    } else {
-        Ok(())
+        fs::remove_file(file)?;
     }
+    Ok(())
 }
 
 /// A command may hold a secret, so traces and reports get only its role.
-fn name(source: &Source, role: &str) -> String {
-    match source {
+fn tool_set(source: &Source, role: &str, timeout: Duration) -> anyhow::Result<ToolSet<'static>> {
+    let name = match source {
         Source::File(path) => path.display().to_string(),
         Source::Mcp(_) => role.to_owned(),
-    }
-}
-
-fn tool_set(name: String, loaded: Loaded) -> ToolSet<'static> {
-    let tools = ToolSet::declared(name, &loaded.declarations);
-    let Some(client) = loaded.client else {
-        return tools;
     };
-    tools.runner(move |tool, arguments| {
+    let loaded = source.load(timeout)?;
+    let tools = ToolSet::declared(name, &loaded.declarations);
+    let Some(client) = loaded.client.map(Mutex::new) else {
+        return Ok(tools);
+    };
+    Ok(tools.runner(move |tool, arguments| {
+        let mut client = client.lock().unwrap_or_else(PoisonError::into_inner);
         let reply = client.call(tool, arguments)?;
         Ok(if reply.is_error {
             Answer::error(reply.text)
         } else {
             Answer::result(reply.text)
         })
-    })
+    }))
 }
 
 fn show_progress(progress: Progress<'_>) {

@@ -21,7 +21,7 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 }
 
 pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bool> {
-    let loaded = arguments.source.load(global.mcp_timeout())?;
+    let loaded = arguments.source.load(global.mcp_timeout)?;
     let wire = Wire::new(arguments.format, &loaded.declarations)?;
     print_json(wire.tools())?;
     for loss in wire.losses() {

@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bool> {
-    let loaded = arguments.source.load(global.mcp_timeout())?;
+    let loaded = arguments.source.load(global.mcp_timeout)?;
     let mut lint = Lint::new();
     for allowed in &arguments.allow {
         lint = match allowed.split_once(':') {

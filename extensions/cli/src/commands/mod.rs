@@ -9,6 +9,8 @@ pub(crate) mod show;
 
 use std::time::Duration;
 
+use clap::builder::TypedValueParser;
+
 /// The options that every subcommand takes.
 #[derive(Debug, Clone, Copy, clap::Args)]
 pub(crate) struct GlobalArgs {
@@ -16,12 +18,6 @@ pub(crate) struct GlobalArgs {
     #[arg(long, global = true)]
     pub(crate) json: bool,
     /// How long an MCP server may take over one request
-    #[arg(long, global = true, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..))]
-    mcp_timeout: u64,
-}
-
-impl GlobalArgs {
-    fn mcp_timeout(self) -> Duration {
-        Duration::from_secs(self.mcp_timeout)
-    }
+    #[arg(long, global = true, value_name = "SECONDS", default_value = "60", value_parser = clap::value_parser!(u64).range(1..).map(Duration::from_secs))]
+    mcp_timeout: Duration,
 }

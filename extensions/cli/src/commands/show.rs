@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 use tool_review::{render, tokens};
 use tool_schema::text::{count, escape_hidden};
 
@@ -16,7 +16,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bool> {
-    let loaded = arguments.source.load(global.mcp_timeout())?;
+    let loaded = arguments.source.load(global.mcp_timeout)?;
     let tools: Vec<_> = match arguments.tool.as_slice() {
         [] => loaded.declarations.iter().collect(),
         names => names
@@ -24,12 +24,10 @@ pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bo
             .map(|name| loaded.find(name))
             .collect::<Result<_, _>>()?,
     };
-    let total: usize = tools.iter().map(|tool| tokens(tool)).sum();
+    let sizes: Vec<_> = tools.iter().map(|tool| tokens(tool)).collect();
+    let total: usize = sizes.iter().sum();
     if global.json {
-        let each: serde_json::Map<_, _> = tools
-            .iter()
-            .map(|tool| (tool.name().to_owned(), tokens(tool).into()))
-            .collect();
+        let each: Value = tools.iter().map(|tool| tool.name()).zip(sizes).collect();
         print_json(
             &json!({"version": 1, "tools": tools, "tokens": total, "tokens_by_tool": each}),
         )?;
@@ -47,14 +45,8 @@ pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bo
         }
         page.push('\n');
     }
-    page += &paint(
-        DIM,
-        format!(
-            "{}, {} (o200k_base)",
-            count(tools.len(), "tool"),
-            count(total, "token")
-        ),
-    );
+    let (tools, total) = (count(tools.len(), "tool"), count(total, "token"));
+    page += &paint(DIM, format!("{tools}, {total} (o200k_base)"));
     print(&page)?;
     Ok(true)
 }

@@ -17,8 +17,8 @@ const TAIL_LINES: usize = 10;
 /// How long a server has to exit once its input is closed.
 const EXIT_GRACE: Duration = Duration::from_secs(1);
 
-/// The server's `result`, or its `error`.
-pub(super) type Response = Result<Value, Value>;
+/// The server's `result`, or the message of its `error`.
+pub(super) type Response = Result<Value, String>;
 
 pub(super) struct Connection {
     child: Child,
@@ -120,15 +120,16 @@ impl Connection {
                     )
                 }
             };
-            let refused = !message["error"].is_null();
+            let error = &message["error"];
             match (message["method"].as_str(), &message["id"]) {
                 (Some(_), Value::Null) => {}
                 (Some("ping"), id) => self.send(json!({"id": id, "result": {}})),
                 (Some(_), id) => self.send(
                     json!({"id": id, "error": {"code": -32601, "message": "Method not found"}}),
                 ),
-                (None, to) if refused && (*to == id || to.is_null()) => {
-                    return Ok(Err(message["error"].take()));
+                (None, to) if !error.is_null() && (*to == id || to.is_null()) => {
+                    let text = error["message"].as_str().map(str::to_owned);
+                    return Ok(Err(text.unwrap_or_else(|| error.to_string())));
                 }
                 (None, to) if *to == id => return Ok(Ok(message["result"].take())),
                 (None, _) => {}

@@ -4,12 +4,12 @@ mod connection;
 mod reply;
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, bail};
 use serde_json::{Value, json};
 use tool_runtime::Declaration;
+use tool_schema::raw;
 
 use crate::terminal::{WARNING, eprint, paint};
 use connection::{Connection, Response};
@@ -23,7 +23,7 @@ const MAX_PAGES: usize = 10_000;
 
 /// A running server. Requests are sent one at a time.
 pub(crate) struct Client {
-    connection: Mutex<Connection>,
+    connection: Connection,
     stateless: bool,
     /// The timeout of one request.
     timeout: Duration,
@@ -32,7 +32,7 @@ pub(crate) struct Client {
 impl Client {
     pub(crate) fn start(command: &str, timeout: Duration) -> anyhow::Result<Self> {
         let ready = |connection, stateless| Self {
-            connection: Mutex::new(connection),
+            connection,
             stateless,
             timeout,
         };
@@ -59,23 +59,17 @@ impl Client {
             }
             // The server is stateless, but started too slowly to answer the first probe.
             Err(_) if discover(&mut connection, timeout) => Ok(ready(connection, true)),
-            Err(error) => bail!(
-                "the server speaks neither MCP {STATELESS} nor {WITH_HANDSHAKE}: {}",
-                reply::message(&error)
-            ),
+            Err(error) => {
+                bail!("the server speaks neither MCP {STATELESS} nor {WITH_HANDSHAKE}: {error}")
+            }
         }
     }
 
-    pub(crate) fn list(&self) -> anyhow::Result<Vec<Declaration>> {
+    pub(crate) fn list(&mut self) -> anyhow::Result<Vec<Declaration>> {
         let (mut tools, mut cursors, mut params) = (Vec::new(), BTreeSet::new(), json!({}));
         loop {
-            let page = self.request("tools/list", params)?;
-            let page = page.map_err(|error| {
-                anyhow!(
-                    "the server refused `tools/list`: {}",
-                    reply::message(&error)
-                )
-            })?;
+            let page = (self.request("tools/list", params)?)
+                .map_err(|error| anyhow!("the server refused `tools/list`: {error}"))?;
             let listed = page["tools"].as_array();
             tools.extend_from_slice(
                 listed.context("the server's answer to `tools/list` has no `tools` array")?,
@@ -94,31 +88,21 @@ impl Client {
     }
 
     /// Fails only if no answer came; a tool's own failure is a [`Reply`].
-    pub(crate) fn call(&self, name: &str, arguments: &Value) -> anyhow::Result<Reply> {
-        Reply::read(&self.call_raw(name, arguments)?)
-    }
-
-    pub(crate) fn call_raw(&self, name: &str, arguments: &Value) -> anyhow::Result<Response> {
-        self.request("tools/call", json!({"name": name, "arguments": arguments}))
+    pub(crate) fn call(&mut self, name: &str, arguments: &Value) -> anyhow::Result<Reply> {
+        let params = json!({"name": name, "arguments": arguments});
+        Reply::read(self.request("tools/call", params)?)
     }
 
     /// Ends the session, and quotes the last lines that the server wrote outside the protocol.
-    pub(crate) fn finish(&self) -> String {
-        self.connection
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .finish()
+    pub(crate) fn finish(&mut self) -> String {
+        self.connection.finish()
     }
 
-    fn request(&self, method: &str, mut params: Value) -> anyhow::Result<Response> {
+    fn request(&mut self, method: &str, mut params: Value) -> anyhow::Result<Response> {
         if self.stateless {
             params["_meta"] = request_meta();
         }
-        let mut connection = self
-            .connection
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        connection.request(method, params, self.timeout)
+        self.connection.request(method, params, self.timeout)
     }
 }
 
@@ -127,9 +111,7 @@ fn discover(connection: &mut Connection, timeout: Duration) -> bool {
     let Ok(Ok(found)) = response else {
         return false;
     };
-    found["supportedVersions"]
-        .as_array()
-        .is_some_and(|versions| versions.contains(&STATELESS.into()))
+    raw::strings(found.get("supportedVersions")).any(|version| version == STATELESS)
 }
 
 fn client_info() -> Value {

@@ -9,27 +9,28 @@ pub(crate) struct Reply {
     /// What a model would read.
     pub(crate) text: String,
     pub(crate) is_error: bool,
+    /// The result as it was sent. A refused request has none.
+    pub(crate) result: Option<Value>,
 }
 
 impl Reply {
-    pub(crate) fn read(response: &Response) -> anyhow::Result<Self> {
+    pub(super) fn read(response: Response) -> anyhow::Result<Self> {
         let result = match response {
             Ok(result) => result,
             // Many servers refuse bad arguments this way, and hosts pass that on to the model.
-            Err(error) => {
+            Err(text) => {
                 return Ok(Self {
-                    text: message(error),
+                    text,
                     is_error: true,
+                    result: None,
                 });
             }
         };
         if result["resultType"] == "input_required" {
             bail!("the tool asks a person for input, which toolcheck cannot give");
         }
-        let text = match (
-            result["content"].as_array(),
-            result.get("structuredContent"),
-        ) {
+        let blocks = result["content"].as_array();
+        let text = match (blocks, result.get("structuredContent")) {
             (Some(blocks), structured) if !blocks.is_empty() || structured.is_none() => {
                 blocks.iter().map(block).collect::<Vec<_>>().join("\n")
             }
@@ -39,14 +40,9 @@ impl Reply {
         Ok(Self {
             text,
             is_error: result["isError"] == true,
+            result: Some(result),
         })
     }
-}
-
-pub(super) fn message(error: &Value) -> String {
-    error["message"]
-        .as_str()
-        .map_or_else(|| error.to_string(), str::to_owned)
 }
 
 fn block(block: &Value) -> String {

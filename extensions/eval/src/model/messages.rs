@@ -54,22 +54,14 @@ impl Endpoint {
         response: &Value,
         answered: &[(Call, Answer)],
     ) -> Result<Vec<Value>, WireError> {
-        let outcomes: Vec<_> = (answered.iter())
-            .map(|(call, answer)| {
-                answer
-                    .outcome
-                    .clone()
-                    .unwrap_or_else(|| verbatim(call, &answer.text))
-            })
-            .collect();
+        let outcomes: Vec<_> = answered.iter().map(outcome).collect();
         let mut messages = wire.reply(response, &outcomes)?;
         if let (Api::Anthropic, Some(results)) = (self.api, messages.last_mut()) {
             let blocks = results["content"].as_array_mut().into_iter().flatten();
-            for (block, _) in blocks
-                .zip(answered)
-                .filter(|(_, (_, answer))| answer.is_error)
-            {
-                block["is_error"] = true.into();
+            for (block, (_, answer)) in blocks.zip(answered) {
+                if answer.is_error {
+                    block["is_error"] = true.into();
+                }
             }
         }
         Ok(messages)
@@ -78,8 +70,10 @@ impl Endpoint {
 
 /// A failed `Outcome` always has the runtime's wording, so another server's error is sent as a
 /// successful result. On the wire, the two differ only in Anthropic's `is_error`.
-fn verbatim(call: &Call, text: &str) -> Outcome {
-    let mut outcome = Outcome::refused(call, ToolError::unavailable("Replaced."));
-    outcome.set_json(&text.into());
-    outcome
+fn outcome((call, answer): &(Call, Answer)) -> Outcome {
+    answer.outcome.clone().unwrap_or_else(|| {
+        let mut outcome = Outcome::refused(call, ToolError::unavailable("Replaced."));
+        outcome.set_json(&answer.text.as_str().into());
+        outcome
+    })
 }

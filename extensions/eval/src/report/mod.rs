@@ -14,11 +14,13 @@ use crate::statistics::{Change, Rate};
 use crate::trial::{Score, Trial};
 
 const VERSION: u64 = 1;
-const SCORES: [Score; 4] = [
-    Score::Tool,
-    Score::Arguments,
-    Score::Recovery,
-    Score::Stopping,
+/// The rows of the table of scores. `None` stands for whole trials.
+const SCORES: [Option<Score>; 5] = [
+    Some(Score::Tool),
+    Some(Score::Arguments),
+    Some(Score::Recovery),
+    Some(Score::Stopping),
+    None,
 ];
 const INTERVALS: &str = "In brackets: 95% intervals, over cases.";
 const CHANGES: &str = "A change counts the cases scored in both; p is from a sign test.";
@@ -103,12 +105,7 @@ impl<'a> Report<'a> {
                     .collect(),
             }
         };
-        SCORES
-            .map(Some)
-            .into_iter()
-            .chain([None])
-            .map(row)
-            .collect()
+        SCORES.map(row).into()
     }
 
     fn headings(&self) -> Vec<String> {

@@ -93,10 +93,8 @@ impl CaseRunner<'_> {
             .endpoint
             .request(self.system, &self.messages, self.wire.tools());
         let response = self.endpoint.send(&request, self.progress)?;
-        let turn = Turn {
-            response: Some(response.clone()),
-            ..self.read(&response)?
-        };
+        let mut turn = self.read(&response)?;
+        turn.response = Some(response.clone());
         let wrong = turn.wrong(expected);
         self.trial.turns.push(turn);
         Ok((response, wrong))
@@ -157,15 +155,13 @@ impl CaseRunner<'_> {
     }
 
     fn mismatch(&self, call: &Call) -> Option<String> {
-        match self.tools.check(call) {
-            Ok(checked) => {
-                let tool = self.tools.declaration(call.tool());
-                let schema = tool.map_or(&Value::Null, |tool| tool.input_schema());
-                let sent = raw_arguments(call).unwrap_or_else(|_| checked.clone());
-                self.trial.case.mismatch(schema, &sent, &checked)
-            }
-            Err(_) => Some(format!("sent invalid arguments: {}", call.arguments())),
-        }
+        let Ok(checked) = self.tools.check(call) else {
+            return Some(format!("sent invalid arguments: {}", call.arguments()));
+        };
+        let tool = self.tools.declaration(call.tool());
+        let schema = tool.map_or(&Value::Null, |tool| tool.input_schema());
+        let sent = raw_arguments(call).unwrap_or_else(|_| checked.clone());
+        self.trial.case.mismatch(schema, &sent, &checked)
     }
 
     fn score(&mut self, score: Score, wrong: Option<String>) -> bool {

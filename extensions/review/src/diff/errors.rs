@@ -23,13 +23,8 @@ pub(super) fn compare(old: &Declaration, new: &Declaration, changes: &mut Change
                     "kind" | "retryable" => Impact::Breaking,
                     _ => Impact::Wording,
                 };
-                changes.push((
-                    impact,
-                    format!(
-                        "error `{code}`: {}",
-                        describe(key, was.as_ref(), is.as_ref())
-                    ),
-                ));
+                let change = describe(key, was.as_ref(), is.as_ref());
+                changes.push((impact, format!("error `{code}`: {change}")));
             }
         }
     }
@@ -42,10 +37,8 @@ pub(super) fn compare(old: &Declaration, new: &Declaration, changes: &mut Change
 fn by_code(tool: &Declaration) -> BTreeMap<&str, Vec<&Value>> {
     let mut errors: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for error in meta::errors(tool) {
-        errors
-            .entry(error["code"].as_str().unwrap_or_default())
-            .or_default()
-            .push(error);
+        let code = error["code"].as_str().unwrap_or_default();
+        errors.entry(code).or_default().push(error);
     }
     errors
 }

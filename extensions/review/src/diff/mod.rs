@@ -108,12 +108,11 @@ impl Differ {
 
 /// Treats an added tool as a rename of a removed one with the same description and input.
 fn pair_renamed(pairs: &mut BTreeMap<&str, [Option<&Declaration>; 2]>) {
-    let removed = pairs.values().filter(|pair| pair[1].is_none());
-    let removed: Vec<_> = removed.filter_map(|pair| pair[0]).collect();
-    for old in removed
-        .into_iter()
-        .filter(|old| !old.description().is_empty())
-    {
+    let removed = pairs.values().filter_map(|pair| match *pair {
+        [Some(old), None] if !old.description().is_empty() => Some(old),
+        _ => None,
+    });
+    for old in removed.collect::<Vec<_>>() {
         let added = pairs.values().filter(|pair| pair[0].is_none());
         let renamed = added.filter_map(|pair| pair[1]).find(|new| {
             (new.description(), new.input_schema()) == (old.description(), old.input_schema())

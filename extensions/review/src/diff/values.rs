@@ -51,9 +51,7 @@ pub(super) fn contains(values: &[&Value], value: &Value) -> bool {
 
 /// The values that `enum` and `const` leave, if there is either.
 pub(super) fn choices(schema: &Value) -> Option<Vec<&Value>> {
-    let listed = schema["enum"]
-        .as_array()
-        .map(|values| values.iter().collect::<Vec<_>>());
+    let listed = schema["enum"].as_array().map(Vec::from_iter);
     match (listed, schema.get("const")) {
         (Some(listed), Some(only)) if !contains(&listed, only) => Some(Vec::new()),
         (_, Some(only)) => Some(vec![only]),
@@ -82,11 +80,8 @@ pub(super) fn type_label(types: &BTreeSet<&str>) -> String {
     if *types == TYPES.into() {
         return "any".to_owned();
     }
-    let mut shown: Vec<_> = types
-        .iter()
-        .copied()
-        .filter(|name| *name != "integer" || !types.contains("number"))
-        .collect();
+    let mut shown = Vec::from_iter(types.iter().copied());
+    shown.retain(|name| *name != "integer" || !types.contains("number"));
     shown.sort_by_key(|name| *name == "null");
     shown.join(" or ")
 }

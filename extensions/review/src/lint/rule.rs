@@ -73,8 +73,16 @@ pub(super) fn diagnostic(message: impl Into<String>, fix: impl Into<String>) -> 
     }
 }
 
+/// The items with `separator` between them, or `None` if there are none.
+pub(super) fn joined(
+    items: impl IntoIterator<Item = impl fmt::Display>,
+    separator: &str,
+) -> Option<String> {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    (!items.is_empty()).then(|| items.join(separator))
+}
+
 /// Names in backticks, or `None` if there are none.
 pub(super) fn backticked(names: impl IntoIterator<Item = impl fmt::Display>) -> Option<String> {
-    let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
-    (!names.is_empty()).then(|| names.join(", "))
+    Some(format!("`{}`", joined(names, "`, `")?))
 }

@@ -9,18 +9,14 @@ const EXPECTED: &str = "expected a tool, an array of tools, or an MCP `tools/lis
 const SCHEMA_KEYS: [&str; 3] = ["inputSchema", "input_schema", "parameters"];
 
 pub(super) fn declarations(value: &Value) -> Result<Vec<Declaration>, ReadError> {
+    let not_tools = |found: &str| ReadError::new(format!("it holds {found}; {EXPECTED}"));
     let fields = match value {
         Value::Array(tools) => return list(tools),
         Value::Object(fields) => fields,
-        other => {
-            return Err(ReadError::new(format!(
-                "it holds {}; {EXPECTED}",
-                type_name(other)
-            )));
-        }
+        other => return Err(not_tools(type_name(other))),
     };
     if let Some(tools) = fields.get("tools") {
-        let wrong = || ReadError::new(format!("`tools` is {}, not an array", type_name(tools)));
+        let wrong = || wrong_type("`tools`", tools, "an array");
         return list(tools.as_array().ok_or_else(wrong)?);
     }
     if let Some(error) = fields.get("error").filter(|error| !error.is_null()) {
@@ -38,10 +34,7 @@ pub(super) fn declarations(value: &Value) -> Result<Vec<Declaration>, ReadError>
     if fields.contains_key("function") || SCHEMA_KEYS.iter().any(|key| fields.contains_key(*key)) {
         return Ok(tool(value)?.into_iter().collect());
     }
-    Err(ReadError::new(format!(
-        "it holds an object with {}; {EXPECTED}",
-        keys(fields)
-    )))
+    Err(not_tools(&format!("an object with {}", keys(fields))))
 }
 
 fn list(tools: &[Value]) -> Result<Vec<Declaration>, ReadError> {
@@ -58,10 +51,9 @@ fn list(tools: &[Value]) -> Result<Vec<Declaration>, ReadError> {
 /// `None` for a vendor's built-in tool, such as web search, which declares nothing.
 fn tool(value: &Value) -> Result<Option<Declaration>, ReadError> {
     let inner = value.get("function").unwrap_or(value);
-    let mut fields = inner
-        .as_object()
-        .ok_or_else(|| ReadError::new(format!("it is {}, not an object", type_name(inner))))?
-        .clone();
+    let Value::Object(mut fields) = inner.clone() else {
+        return Err(wrong_type("it", inner, "an object"));
+    };
     if fields.contains_key("functionDeclarations") || fields.contains_key("toolSpec") {
         return Err(ReadError::new(
             "Gemini's and Bedrock's formats are not read; give the tools in MCP's, OpenAI's or Anthropic's",
@@ -77,20 +69,16 @@ fn tool(value: &Value) -> Result<Option<Declaration>, ReadError> {
         return Ok(None);
     }
     let Some(name) = inner["name"].as_str() else {
-        return Err(ReadError::new(match fields.get("name") {
-            Some(name) => format!("its `name` is {}, not a string", type_name(name)),
-            None => format!("it has no `name`; it has {}", keys(&fields)),
-        }));
+        return Err(match fields.get("name") {
+            Some(name) => wrong_type("its `name`", name, "a string"),
+            None => ReadError::new(format!("it has no `name`; it has {}", keys(&fields))),
+        });
     };
     let invalid = |cause: String| ReadError::new(cause).at(format_args!("`{name}`"));
+    let wrong = |key, expected| wrong_type(&format!("`{name}`: `{key}`"), &inner[key], expected);
     let schema = match key {
         Some(key) if inner[key].is_object() => inner[key].clone(),
-        Some(key) => {
-            return Err(invalid(format!(
-                "`{key}` is {}, not a JSON Schema object",
-                type_name(&inner[key])
-            )));
-        }
+        Some(key) => return Err(wrong(key, "a JSON Schema object")),
         // OpenAI lets a function with no parameters leave them out.
         None if tool_type == Some("function") => {
             json!({"type": "object", "properties": {}, "additionalProperties": false})
@@ -110,10 +98,7 @@ fn tool(value: &Value) -> Result<Option<Declaration>, ReadError> {
         ("icons", "an array"),
     ] {
         if !["null", expected].contains(&type_name(&inner[key])) {
-            return Err(invalid(format!(
-                "`{key}` is {}, not {expected}",
-                type_name(&inner[key])
-            )));
+            return Err(wrong(key, expected));
         }
     }
     if key != Some("inputSchema") {
@@ -137,6 +122,11 @@ fn tool(value: &Value) -> Result<Option<Declaration>, ReadError> {
         declaration.set_meta(tool_schema::meta::EXAMPLES, examples.clone());
     }
     Ok(Some(declaration))
+}
+
+fn wrong_type(subject: &str, value: &Value, expected: &str) -> ReadError {
+    let actual = type_name(value);
+    ReadError::new(format!("{subject} is {actual}, not {expected}"))
 }
 
 fn type_name(value: &Value) -> &'static str {

@@ -35,30 +35,27 @@ const STRUCTURAL: [&str; 8] = [
     "allOf",
     "$ref",
 ];
-pub(super) const LOWER_BOUNDS: [&str; 5] = [
+/// These hold one number, string or boolean.
+pub(super) const SCALARS: [&str; 14] = [
     "minimum",
     "exclusiveMinimum",
     "minLength",
     "minItems",
     "minProperties",
-];
-const UPPER_BOUNDS: [&str; 5] = [
     "maximum",
     "exclusiveMaximum",
     "maxLength",
     "maxItems",
     "maxProperties",
+    "pattern",
+    "format",
+    "multipleOf",
+    "uniqueItems",
 ];
 
-/// The keywords that hold one number, string or boolean.
-pub(super) fn scalar_keywords() -> impl Iterator<Item = &'static str> {
-    let others = ["pattern", "format", "multipleOf", "uniqueItems"];
-    LOWER_BOUNDS.into_iter().chain(UPPER_BOUNDS).chain(others)
-}
-
 pub(super) fn is_constraint(key: &str) -> bool {
-    let mut all = scalar_keywords().chain(OPAQUE).chain(STRUCTURAL);
-    all.any(|keyword| keyword == key) || ["type", "enum", "const"].contains(&key)
+    let mut all = SCALARS.iter().chain(&OPAQUE).chain(&STRUCTURAL);
+    all.any(|keyword| *keyword == key) || ["type", "enum", "const"].contains(&key)
 }
 
 /// Whether `key` is the schema's only constraint.

@@ -143,15 +143,14 @@ impl<'a> Comparer<'a> {
 
     /// Runs `compare` where any change of meaning may both narrow and widen, and marks it so.
     fn both_ways(&mut self, compare: impl FnOnce(&mut Self)) {
-        let (start, cycles) = (self.found.len(), self.cycles);
-        compare(self);
-        self.non_monotonic |= self.cycles > cycles;
-        for difference in self.found[start..]
-            .iter_mut()
-            .filter(|found| found.direction != Direction::Wording)
-        {
-            difference.direction = Direction::Both;
+        let cycles = self.cycles;
+        for mut difference in self.dry_run(compare) {
+            if difference.direction != Direction::Wording {
+                difference.direction = Direction::Both;
+            }
+            self.found.push(difference);
         }
+        self.non_monotonic |= self.cycles > cycles;
     }
 
     /// The schemas from `schema` to the first that is more than a reference.
@@ -273,44 +272,37 @@ impl<'a> Comparer<'a> {
 
     fn opaque(&mut self, key: &str, old: &'a Value, new: &'a Value, path: &str) {
         let (old, new) = (old.get(key), new.get(key));
-        let pairs: Option<Vec<_>> = match (key, old, new) {
-            (_, None, None) => return,
-            (
-                "dependentRequired" | "minContains" | "maxContains" | "nullable"
-                | "contentEncoding",
-                ..,
-            ) => (old == new).then(Vec::new),
-            (
-                "patternProperties" | "dependentSchemas" | "dependencies",
-                Some(Value::Object(old)),
-                Some(Value::Object(new)),
-            ) if old.len() == new.len() => {
-                let pair = |(name, old): (&String, &'a Value)| {
-                    Some((
-                        old,
-                        new.get(name)
-                            .filter(|new| *new == old || !(old.is_array() || new.is_array()))?,
-                    ))
-                };
-                old.iter().map(pair).collect()
-            }
-            ("patternProperties" | "dependentSchemas" | "dependencies", ..) => None,
-            (_, Some(Value::Array(old)), Some(Value::Array(new))) if old.len() == new.len() => {
-                Some(old.iter().zip(new).collect())
-            }
-            (_, Some(old), Some(new)) if !old.is_array() && !new.is_array() => {
-                Some(vec![(old, new)])
-            }
-            _ => None,
-        };
-        let Some(pairs) = pairs else {
+        if old.is_none() && new.is_none() {
+            return;
+        }
+        let Some(pairs) = old.zip(new).and_then(|(old, new)| pair_up(key, old, new)) else {
             return self.record(path, Direction::Both, describe(key, old, new));
         };
         let path = join_path(path, &format!("({key})"));
-        self.both_ways(|comparer| {
-            pairs
-                .into_iter()
-                .for_each(|(old, new)| comparer.schemas(old, new, &path))
-        });
+        for (old, new) in pairs {
+            self.both_ways(|comparer| comparer.schemas(old, new, &path));
+        }
+    }
+}
+
+/// The subschemas at the same places in two values of `key`. `None` if anything else differs.
+fn pair_up<'a>(key: &str, old: &'a Value, new: &'a Value) -> Option<Vec<(&'a Value, &'a Value)>> {
+    match key {
+        "dependentRequired" | "minContains" | "maxContains" | "nullable" | "contentEncoding" => {
+            (old == new).then(Vec::new)
+        }
+        "patternProperties" | "dependentSchemas" | "dependencies" => {
+            let (old, new) = (old.as_object()?, new.as_object()?);
+            let pairs = old.iter().map(|(name, old)| {
+                let new = new.get(name)?;
+                (old == new || !(old.is_array() || new.is_array())).then_some((old, new))
+            });
+            (old.len() == new.len()).then(|| pairs.collect())?
+        }
+        _ => match (old.as_array(), new.as_array()) {
+            (None, None) => Some(vec![(old, new)]),
+            (Some(old), Some(new)) if old.len() == new.len() => Some(old.iter().zip(new).collect()),
+            _ => None,
+        },
     }
 }

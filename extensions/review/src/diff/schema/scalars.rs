@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde_json::Value;
 
-use super::keywords::{LOWER_BOUNDS, scalar_keywords};
+use super::keywords::SCALARS;
 use super::{Comparer, Direction};
 use crate::diff::change::{describe, short_list};
 use crate::diff::values::{choices, contains, order, same_or_absent, type_label, types};
@@ -13,19 +13,13 @@ impl Comparer<'_> {
     pub(super) fn scalars(&mut self, old: &Value, new: &Value, path: &str) {
         let (before, after) = (types(old), types(new));
         if before != after && (old.get("type").is_some() || new.get("type").is_some()) {
-            let message = format!(
-                "its type went from {} to {}",
-                type_label(&before),
-                type_label(&after)
-            );
-            self.record(
-                path,
-                Direction::of(!before.is_subset(&after), !after.is_subset(&before)),
-                message,
-            );
+            let direction = Direction::of(!before.is_subset(&after), !after.is_subset(&before));
+            let (before, after) = (type_label(&before), type_label(&after));
+            let message = format!("its type went from {before} to {after}");
+            self.record(path, direction, message);
         }
         self.choices(old, new, path);
-        for key in scalar_keywords() {
+        for key in SCALARS {
             let [old, new] =
                 [old, new].map(|schema| schema.get(key).filter(|value| !is_no_op(key, value)));
             if !same_or_absent(old, new) {
@@ -77,7 +71,8 @@ fn direction_of(key: &str, old: Option<&Value>, new: Option<&Value>) -> Directio
             )
         }
         (Some(Value::Number(old)), Some(Value::Number(new))) => {
-            let narrows = (order(old, new) == Some(Ordering::Less)) == LOWER_BOUNDS.contains(&key);
+            let is_lower_bound = key.starts_with("min") || key == "exclusiveMinimum";
+            let narrows = (order(old, new) == Some(Ordering::Less)) == is_lower_bound;
             Direction::of(narrows, !narrows)
         }
         _ => Direction::Both,

@@ -2,7 +2,7 @@
 
 use tool_runtime::Declaration;
 
-use super::prose::{in_list, singular};
+use super::prose::{in_list, singular, split_words};
 
 /// What a verb says that the tool does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -103,6 +103,11 @@ impl Name {
         self.verb.map_or("", |at| &self.words[at])
     }
 
+    /// The last word of the subject, which says what kind of thing it is.
+    pub(in crate::lint) fn noun(&self) -> &str {
+        self.subject.last().map_or("", String::as_str)
+    }
+
     /// Whether it joins two verbs, as `get_or_create_user` does, so that neither tells the effect.
     pub(in crate::lint) fn is_compound(&self) -> bool {
         self.words.iter().any(|word| in_list(word, "or and"))
@@ -146,9 +151,5 @@ pub(in crate::lint) fn words(name: &str) -> Vec<String> {
         }
         spaced.extend(letter.to_lowercase());
     }
-    let words = spaced.split(|letter: char| !letter.is_alphanumeric());
-    words
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
+    split_words(&spaced).map(str::to_owned).collect()
 }

@@ -28,22 +28,22 @@ impl Parameter<'_> {
         in_list(&self.key, list)
     }
 
+    /// What each branch gives for `keyword`.
+    fn values(&self, keyword: &str) -> impl Iterator<Item = &Value> {
+        self.branches.iter().filter_map(move |it| it.get(keyword))
+    }
+
     pub(in crate::lint) fn has(&self, keyword: &str) -> bool {
-        self.branches
-            .iter()
-            .any(|branch| branch.get(keyword).is_some())
+        self.values(keyword).next().is_some()
     }
 
     pub(in crate::lint) fn has_type(&self, kind: &str) -> bool {
-        self.branches.iter().any(|branch| {
-            branch["type"] == kind || raw::strings(branch.get("type")).any(|name| name == kind)
-        })
+        self.values("type")
+            .any(|it| it == kind || raw::strings(Some(it)).any(|name| name == kind))
     }
 
     pub(in crate::lint) fn defaults_to_null(&self) -> bool {
-        self.branches
-            .iter()
-            .any(|branch| branch.get("default") == Some(&Value::Null))
+        self.values("default").any(Value::is_null)
     }
 
     pub(in crate::lint) fn is_free_text(&self) -> bool {
@@ -77,11 +77,9 @@ pub(super) fn all(root: &Value) -> Vec<Parameter<'_>> {
             if !seen.insert(std::ptr::from_ref(branch)) {
                 continue;
             }
-            pending.extend(
-                branch
-                    .get("items")
-                    .map(|items| (format!("{parent}[]"), items)),
-            );
+            if let Some(items) = branch.get("items") {
+                pending.push_back((format!("{parent}[]"), items));
+            }
             for (name, schema) in raw::members(branch.get("properties")) {
                 let path = join_path(&parent, name);
                 pending.push_back((path.clone(), schema));

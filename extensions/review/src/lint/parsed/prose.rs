@@ -17,10 +17,7 @@ pub(in crate::lint) struct Prose {
 
 impl Prose {
     pub(in crate::lint) fn new(text: &str) -> Self {
-        let words: Vec<_> = (text.split(|letter: char| !letter.is_alphanumeric()))
-            .filter(|word| !word.is_empty())
-            .map(str::to_lowercase)
-            .collect();
+        let words: Vec<_> = split_words(text).map(str::to_lowercase).collect();
         let count = |list| words.iter().filter(|word| in_list(word, list)).count();
         let accented = words.iter().filter(|word| !word.is_ascii()).count();
         Self {
@@ -50,6 +47,11 @@ impl Prose {
         let words = self.words.iter().map(|word| singular(word));
         words.filter(|word| !in_list(word, STOP_WORDS))
     }
+}
+
+pub(super) fn split_words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|letter: char| !letter.is_alphanumeric());
+    words.filter(|word| !word.is_empty())
 }
 
 /// Whether `word` is in a list with spaces between its words.

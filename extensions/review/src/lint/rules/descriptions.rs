@@ -1,6 +1,6 @@
 //! Rules about what a tool's description leaves out. None applies where the answer is obvious.
 
-use crate::lint::parsed::{Action, Tool, ToolSet, in_list, singular};
+use crate::lint::parsed::{Action, Parameter, Tool, ToolSet, in_list, singular};
 use crate::lint::rule::{Diagnostic, backticked, diagnostic};
 
 const MAX_CHARACTERS: usize = 2_000;
@@ -106,42 +106,26 @@ pub(super) fn no_returns(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic>
 }
 
 fn returns_many(tool: &Tool<'_>) -> bool {
-    match tool.declaration.output_schema() {
-        Some(schema) if schema["type"] == "array" => tool.reads(),
-        // `find_user` gives one, and `find_users` a list.
-        _ => {
-            let plural = tool.name.words.iter().any(|word| singular(word) != *word);
-            match tool.name.action {
-                Action::List => true,
-                Action::Search => plural || tool.name.verb() == "search",
-                _ => false,
-            }
-        }
+    // `find_user` gives one, and `find_users` a list.
+    let plural = tool.name.words.iter().any(|word| singular(word) != *word);
+    match (tool.declaration.output_schema(), tool.name.action) {
+        (Some(schema), _) if schema["type"] == "array" => tool.reads(),
+        (_, Action::Search) => plural || tool.name.verb() == "search",
+        (_, action) => action == Action::List,
     }
 }
 
 pub(super) fn no_limit(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     const CUES: &str = "at most|up to|limit*|max*|all|every|each|whole|complete|top|first|page*|pagina*|\
         cap|capped|truncat*|no more than|supported|available|allowed";
-    let bounded = tool
-        .parameters
-        .iter()
-        .any(|it| it.is_paging() || it.is_page_size())
-        || tool
-            .declaration
-            .output_schema()
-            .is_some_and(|it| it.get("maxItems").is_some())
-        || tool
-            .prose
-            .words
-            .iter()
-            .any(|word| word.parse::<u32>().is_ok());
-    let always_few = tool.name.subject.last().is_some_and(|word| {
-        in_list(
-            word,
-            "category type kind field column option format language currency region role",
-        )
-    });
+    const FEW: &str = "category type kind field column option format language currency region role";
+    let limits = |it: &Parameter<'_>| it.is_paging() || it.is_page_size();
+    let is_number = |word: &String| word.parse::<u32>().is_ok();
+    let output = tool.declaration.output_schema();
+    let bounded = tool.parameters.iter().any(limits)
+        || output.is_some_and(|it| it.get("maxItems").is_some())
+        || tool.prose.words.iter().any(is_number);
+    let always_few = in_list(tool.name.noun(), FEW);
     (returns_many(tool) && !always_few && !bounded && tool.prose.lacks(CUES)).then(|| {
         diagnostic(
             "it returns a list, and does not say whether that is complete or cut",

@@ -5,12 +5,7 @@ use std::slice;
 use tool_providers::{Format, Loss, LossKind, Wire, WireError};
 
 use crate::lint::parsed::{Tool, ToolSet};
-use crate::lint::rule::{Diagnostic, diagnostic};
-
-fn joined(formats: impl IntoIterator<Item = Format>) -> String {
-    let names: Vec<_> = formats.into_iter().map(|it| it.to_string()).collect();
-    names.join(", ")
-}
+use crate::lint::rule::{Diagnostic, diagnostic, joined};
 
 /// Each tool is lowered alone, so that no finding depends on how much of an API's limits the others use.
 fn wires(tool: &Tool<'_>) -> impl Iterator<Item = (Format, Result<Wire, WireError>)> {
@@ -30,7 +25,7 @@ pub(super) fn refused(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     let (_, reason) = refusals.first()?;
     let formats = match refusals.len() == Format::ALL.len() {
         true => "any format".to_owned(),
-        false => joined(refusals.iter().map(|(format, _)| *format)),
+        false => joined(refusals.iter().map(|(format, _)| format), ", ")?,
     };
     Some(diagnostic(
         format!("it cannot be sent in {formats}: {reason}"),
@@ -55,7 +50,7 @@ fn weakens(tool: &Tool<'_>, loss: &Loss) -> bool {
 }
 
 pub(super) fn weakened(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
-    let mut causes: Vec<(String, Vec<Format>)> = Vec::new();
+    let mut causes: Vec<(String, String)> = Vec::new();
     for (format, wire) in wires(tool) {
         let mut losses = wire.iter().flat_map(Wire::losses);
         let Some(loss) = losses.find(|loss| weakens(tool, loss)) else {
@@ -66,38 +61,29 @@ pub(super) fn weakened(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
             path => format!("{path}: {}", loss.detail()),
         };
         match causes.iter_mut().find(|(known, _)| *known == cause) {
-            Some((_, formats)) => formats.push(format),
-            None => causes.push((cause, vec![format])),
+            Some((_, formats)) => *formats += &format!(", {format}"),
+            None => causes.push((cause, format.to_string())),
         }
     }
-    let causes: Vec<_> = causes
-        .into_iter()
-        .map(|(cause, formats)| format!("{} ({cause})", joined(formats)))
-        .collect();
-    (!causes.is_empty()).then(|| {
-        diagnostic(
-            format!("its schema is weakened in {}", causes.join("; ")),
-            "Give each value a type and each object its properties. Avoid recursion, and clear a field with a switch, not with null. If you use none of these formats, allow this rule.",
-        )
-    })
+    let causes = causes
+        .iter()
+        .map(|(cause, formats)| format!("{formats} ({cause})"));
+    Some(diagnostic(
+        format!("its schema is weakened in {}", joined(causes, "; ")?),
+        "Give each value a type and each object its properties. Avoid recursion, and clear a field with a switch, not with null. If you use none of these formats, allow this rule.",
+    ))
 }
 
 pub(super) fn too_many_tools(tools: &[&Tool<'_>], _: &ToolSet<'_>) -> Option<Diagnostic> {
     let declarations: Vec<_> = tools.iter().map(|tool| tool.declaration.clone()).collect();
-    let limits: Vec<_> = (Format::ALL.iter())
-        .filter_map(|format| match Wire::new(*format, &declarations) {
-            Err(WireError::TooManyTools { limit, .. }) => Some(format!("{format} ({limit})")),
-            _ => None,
-        })
-        .collect();
-    (!limits.is_empty()).then(|| {
-        diagnostic(
-            format!(
-                "{} tools are more than one request takes in {}",
-                tools.len(),
-                limits.join(", ")
-            ),
-            "Offer fewer at a time, with a view or tool search.",
-        )
-    })
+    let limit = |format: &Format| match Wire::new(*format, &declarations) {
+        Err(WireError::TooManyTools { limit, .. }) => Some(format!("{format} ({limit})")),
+        _ => None,
+    };
+    let limits = joined(Format::ALL.iter().filter_map(limit), ", ")?;
+    let count = tools.len();
+    Some(diagnostic(
+        format!("{count} tools are more than one request takes in {limits}"),
+        "Offer fewer at a time, with a view or tool search.",
+    ))
 }

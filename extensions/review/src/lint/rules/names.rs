@@ -76,15 +76,11 @@ pub(super) fn abbreviated(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic
                 .find(|(short, _)| word.trim_end_matches('s') == *short)
         })
         .collect();
+    let short = backticked(found.iter().map(|it| it.0))?;
+    let whole = backticked(found.iter().map(|it| it.1))?;
     Some(diagnostic(
-        format!(
-            "its name abbreviates: {}",
-            backticked(found.iter().map(|it| it.0))?
-        ),
-        format!(
-            "Write whole words: {}.",
-            backticked(found.iter().map(|it| it.1))?
-        ),
+        format!("its name abbreviates: {short}"),
+        format!("Write whole words: {whole}."),
     ))
 }
 

@@ -171,11 +171,9 @@ pub(super) fn unstated_default(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagn
             && it.prose.lacks(CUES)
             && !in_description(it)
     });
+    let found = paths(found)?;
     Some(diagnostic(
-        format!(
-            "nothing says what is used when a call leaves out {}",
-            paths(found)?
-        ),
+        format!("nothing says what is used when a call leaves out {found}"),
         "Give the value as the schema's `default` and in the description; in Rust, `#[arg(default = ..)]` does both.",
     ))
 }

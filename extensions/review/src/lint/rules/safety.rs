@@ -31,18 +31,12 @@ pub(super) fn tenant(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
         workspace_slug org_id organization_id organisation_id";
     let found = tool.top_level().filter(|it| {
         // In `get_workspace` the workspace is the subject, and an editor's workspace is a folder.
-        let is_subject = tool
-            .name
-            .subject
-            .last()
-            .is_some_and(|word| it.key.split('_').next() == Some(word));
+        let is_subject = it.key.split('_').next() == Some(tool.name.noun());
         it.is_named(TENANTS) && !is_subject && !it.prose.has_any("path|directory|folder")
     });
+    let found = backticked(found.map(|it| it.name))?;
     Some(diagnostic(
-        format!(
-            "the model chooses whose data it reaches, through {}",
-            backticked(found.map(|it| it.name))?
-        ),
+        format!("the model chooses whose data it reaches, through {found}"),
         "Take it from the caller's session; in Rust, from a `#[context]` parameter.",
     ))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::lint::parsed::{
     Action, Parameter, Tool, ToolSet, identifiers, in_list, singular, words,
 };
-use crate::lint::rule::{Diagnostic, backticked, diagnostic};
+use crate::lint::rule::{Diagnostic, backticked, diagnostic, joined};
 use crate::tokens::tokens;
 
 const MAX_WITHOUT_PREFIXES: usize = 20;
@@ -27,11 +27,9 @@ pub(super) fn near_duplicate(tool: &Tool<'_>, set: &ToolSet<'_>) -> Option<Diagn
             && !tool.mentions(other)
             && !other.mentions(tool)
     });
+    let similar = backticked(similar.take(3).map(Tool::name))?;
     Some(diagnostic(
-        format!(
-            "it is hard to tell from {}",
-            backticked(similar.take(3).map(Tool::name))?
-        ),
+        format!("it is hard to tell from {similar}"),
         "Merge them, or say in each description when to use the other.",
     ))
 }
@@ -52,13 +50,13 @@ fn are_near_duplicates(one: &Tool<'_>, other: &Tool<'_>) -> bool {
             .last()
             .is_some_and(|word| singular(word) != *word && word != "details")
     };
-    same_text
-        || (a.action == b.action && have_similar_content(one, other))
-        || (a.action == b.action
-            && (a.action != Action::Other || a.verb() == b.verb())
+    let same_task = || {
+        (a.action != Action::Other || a.verb() == b.verb())
             && stem(&a.subject) == stem(&b.subject)
             && (a.action == Action::Search || plural(one) == plural(other))
-            && keys(one, |it| it.required) == keys(other, |it| it.required))
+            && keys(one, |it| it.required) == keys(other, |it| it.required)
+    };
+    same_text || (a.action == b.action && (have_similar_content(one, other) || same_task()))
 }
 
 fn keys<'t>(tool: &'t Tool<'_>, keep: fn(&Parameter<'_>) -> bool) -> BTreeSet<&'t str> {
@@ -113,11 +111,9 @@ pub(super) fn absent_tool(tool: &Tool<'_>, set: &ToolSet<'_>) -> Option<Diagnost
             }
         }
     }
+    let absent = backticked(absent)?;
     Some(diagnostic(
-        format!(
-            "it points to {}, which is not in the set",
-            backticked(absent)?
-        ),
+        format!("it points to {absent}, which is not in the set"),
         "Use the tool's registered name, with any prefix; or add the tool; or drop the mention.",
     ))
 }
@@ -150,21 +146,13 @@ pub(super) fn token_budget(tools: &[&Tool<'_>], set: &ToolSet<'_>) -> Option<Dia
         .collect();
     let total: usize = sizes.iter().map(|(tokens, _)| tokens).sum();
     sizes.sort_by_key(|(tokens, _)| std::cmp::Reverse(*tokens));
-    let largest: Vec<_> = sizes
-        .iter()
-        .take(3)
-        .map(|(tokens, name)| format!("`{name}` ({tokens})"))
-        .collect();
-    (total > set.token_budget).then(|| {
+    let largest = sizes.iter().take(3);
+    let largest = largest.map(|(tokens, name)| format!("`{name}` ({tokens})"));
+    let (largest, budget) = (joined(largest, ", ")?, set.token_budget);
+    (total > budget).then(|| {
         diagnostic(
-            format!(
-                "the declarations take {total} tokens, and the budget is {}",
-                set.token_budget
-            ),
-            format!(
-                "Offer fewer at a time, with a view or tool search, or shorten the largest: {}.",
-                largest.join(", ")
-            ),
+            format!("the declarations take {total} tokens, and the budget is {budget}"),
+            format!("Offer fewer at a time, with a view or tool search, or shorten the largest: {largest}."),
         )
     })
 }

@@ -7,7 +7,6 @@ use tool_runtime::Declaration;
 use tool_schema::text::append_once;
 
 use crate::api::ToolSpec;
-use crate::arguments;
 use crate::error::WireError;
 use crate::format::Format;
 use crate::loss::LossKind;
@@ -109,12 +108,11 @@ impl<'a> WireBuilder<'a> {
             if name != declaration.name() {
                 lowered.add_loss("", LossKind::Renamed, format!("sent as {name}"));
             }
-            let (description, examples) = self.describe(declaration, &mut lowered, &names);
+            let description = self.describe(declaration, &mut lowered, &names);
             let sent = ToolSpec {
                 declaration,
                 name,
                 description,
-                examples,
                 strict,
             };
             let mut tool = api.declare(sent, &mut lowered);
@@ -160,16 +158,11 @@ impl<'a> WireBuilder<'a> {
         Ok((lowered, false))
     }
 
-    /// The description and the examples, with every name as the model knows it.
-    fn describe(
-        &self,
-        declaration: &Declaration,
-        lowered: &mut Lowering,
-        names: &Names,
-    ) -> (String, Vec<Value>) {
+    /// The description, with every name as the model knows it.
+    fn describe(&self, declaration: &Declaration, lowered: &mut Lowering, names: &Names) -> String {
         let mut description = declaration.description().to_owned();
         if self.format == Format::Mcp {
-            return (description, Vec::new());
+            return description;
         }
         // Several APIs drop a description at the schema's root.
         let root = lowered
@@ -195,8 +188,6 @@ impl<'a> WireBuilder<'a> {
             let detail = format!("it has no description, so {description:?} is sent as one");
             lowered.add_loss("", LossKind::StandIn, detail);
         }
-        let examples = declaration.examples().iter();
-        let examples = examples.filter(|example| arguments::matches(&lowered.schema, example));
-        (description, examples.cloned().collect())
+        description
     }
 }

@@ -73,7 +73,7 @@ impl Wire {
 
     /// Starts to accumulate a streamed response.
     pub fn stream(&self) -> Stream {
-        Stream::new(self.format.api().accumulator())
+        Stream::new(self.format.accumulator())
     }
 
     /// The messages to add to the conversation: the model's turn, then the results.
@@ -81,11 +81,8 @@ impl Wire {
     /// # Errors
     /// As [`calls`](Self::calls), and unless there is one outcome for each call, in order.
     pub fn reply(&self, response: &Value, outcomes: &[Outcome]) -> Result<Vec<Value>, WireError> {
-        let Turn {
-            calls,
-            mut messages,
-            ..
-        } = self.read_complete(response)?;
+        let turn = self.read_complete(response)?;
+        let (calls, mut messages) = (turn.calls, turn.messages);
         if calls.len() != outcomes.len() {
             let counts = format!("{} wanted, {} given", calls.len(), outcomes.len());
             return Err(WireError::Outcomes { reason: counts });
@@ -116,13 +113,10 @@ impl Wire {
     fn result_text(&self, tool: &str, outcome: &Outcome) -> String {
         let Some(error) = outcome.error() else {
             // Several APIs refuse a blank block.
-            let blank = outcome.text().trim().is_empty();
-            return if blank {
-                "The result is blank."
-            } else {
-                outcome.text()
-            }
-            .to_owned();
+            return match outcome.text() {
+                text if text.trim().is_empty() => "The result is blank.".to_owned(),
+                text => text.to_owned(),
+            };
         };
         let mut text = self.names.rewrite_tools(outcome.text());
         // An error may point to a tool that a conversation will declare only from the next turn on.

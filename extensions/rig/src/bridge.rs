@@ -85,20 +85,11 @@ impl<C: Send + Sync + 'static> Bridge<C> {
     }
 
     async fn call(&self, name: &str, arguments: Value) -> Outcome {
-        if self
-            .registry
-            .declaration(name)
-            .is_some_and(Declaration::is_read_only)
-        {
-            let _shared = self.lock.read().await;
-            self.call_and_confirm(name, arguments).await
-        } else {
-            let _exclusive = self.lock.write().await;
-            self.call_and_confirm(name, arguments).await
-        }
-    }
-
-    async fn call_and_confirm(&self, name: &str, arguments: Value) -> Outcome {
+        let declaration = self.registry.declaration(name);
+        let (_shared, _exclusive) = match declaration.is_some_and(Declaration::is_read_only) {
+            true => (Some(self.lock.read().await), None),
+            false => (None, Some(self.lock.write().await)),
+        };
         let outcome = self.registry.call(&self.context, name, &arguments).await;
         let Some(pending) = outcome.pending() else {
             return outcome;

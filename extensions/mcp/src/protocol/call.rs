@@ -16,12 +16,13 @@ pub(super) async fn handle<C: Sync>(
 ) -> Result<CallToolResponse, ErrorData> {
     let arguments = Value::Object(request.arguments.take().unwrap_or_default());
     let call = Call::new(request.name.as_ref(), arguments);
-    let refuse = |error| Ok(result::failure(&Outcome::refused(&call, error)).into());
+    let revision = Revision::of(rpc);
+    let refuse =
+        |error| Ok(result::convert(&Outcome::refused(&call, error), None, revision).into());
     let (view, context) = match admission {
         Ok(admitted) => admitted,
         Err(error) => return refuse(error),
     };
-    let revision = Revision::of(rpc);
 
     let first = match confirm::answered(&request) {
         Some((token, decision)) => call.clone().with_decision(token, decision),

@@ -91,14 +91,12 @@ fn question(pending: &Pending) -> ElicitRequest {
 }
 
 fn decision(answer: &ElicitResult) -> Option<Decision> {
-    match answer.action {
-        ElicitationAction::Accept => match answer.content.as_ref()?[APPROVE].as_bool()? {
-            true => Some(Decision::Approve),
-            false => Some(Decision::Deny(String::new())),
-        },
-        ElicitationAction::Cancel => {
-            Some(Decision::Deny("none; they dismissed the question.".into()))
+    let reason = match answer.action {
+        ElicitationAction::Accept if answer.content.as_ref()?[APPROVE].as_bool()? => {
+            return Some(Decision::Approve);
         }
-        _ => Some(Decision::Deny(String::new())),
-    }
+        ElicitationAction::Cancel => "none; they dismissed the question.",
+        _ => "",
+    };
+    Some(Decision::Deny(reason.into()))
 }

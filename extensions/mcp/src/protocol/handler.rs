@@ -36,9 +36,9 @@ impl<C> Handler<C> {
     }
 
     async fn admit(&self, rpc: &mut RequestContext) -> Admission<C> {
-        let request = Request::new(rpc.extensions.remove());
+        let http = rpc.extensions.remove().map(Box::new);
         // An uncaught panic would leave the client waiting for ever.
-        AssertUnwindSafe(async { (self.admit)(request).await })
+        AssertUnwindSafe(async { (self.admit)(Request { http }).await })
             .catch_unwind()
             .await
             .unwrap_or_else(|_| Err(ToolError::unknown("the per-request closure panicked")))

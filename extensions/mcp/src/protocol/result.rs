@@ -11,17 +11,13 @@ use super::schema;
 const TEXT_ONLY: &str = "The call itself succeeded. It is marked as an error only because its result, \
     above, does not fit the tool's output schema. Use it as it is, and do not repeat a change.";
 
-pub(super) fn failure(outcome: &Outcome) -> CallToolResult {
-    CallToolResult::error(vec![ContentBlock::text(outcome.text())])
-}
-
 pub(super) fn convert(
     outcome: &Outcome,
     output_schema: Option<&Value>,
     revision: Revision,
 ) -> CallToolResult {
     if outcome.is_error() {
-        return failure(outcome);
+        return CallToolResult::error(vec![ContentBlock::text(outcome.text())]);
     }
     let parts = outcome.content();
     let mut content: Vec<_> = parts

@@ -79,9 +79,8 @@ fn rebase_refs(schema: &mut Keywords) {
 
 fn rebase_nested_refs(schema: &mut Value) {
     // Under an `$id` of its own, `#` means that schema.
-    if let Some(schema) = schema
-        .as_object_mut()
-        .filter(|schema| !schema.contains_key("$id"))
+    if let Value::Object(schema) = schema
+        && !schema.contains_key("$id")
     {
         rebase_refs(schema);
     }

@@ -27,15 +27,17 @@ impl Api for Anthropic {
         if tool.strict {
             declared["strict"] = true.into();
         }
-        if tool.examples.len() < tool.declaration.examples().len() {
+        let mut examples = tool.declaration.examples().to_vec();
+        examples.retain(|example| arguments::matches(&lowered.schema, example));
+        if examples.len() < tool.declaration.examples().len() {
             lowered.add_loss(
                 "",
                 LossKind::Omitted,
                 "an example that does not fit the lowered schema is left out",
             );
         }
-        if !tool.examples.is_empty() {
-            declared["input_examples"] = tool.examples.into();
+        if !examples.is_empty() {
+            declared["input_examples"] = examples.into();
         }
         declared
     }
@@ -46,11 +48,9 @@ impl Api for Anthropic {
         for block in blocks {
             match string(&block["type"], "a block's type")? {
                 "text" => turn.text.push_str(text(&block["text"])),
-                "tool_use" => turn.calls.push(RawCall::with_id(
-                    &block["id"],
-                    &block["name"],
-                    &block["input"],
-                )?),
+                "tool_use" => turn
+                    .calls
+                    .push(RawCall::with_id(&block["id"], block, "input")?),
                 _ => {}
             }
         }
@@ -64,7 +64,7 @@ impl Api for Anthropic {
 
     fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value> {
         let result = |reply: &ToolReply<'_>| {
-            let images = reply.images(COMMON_IMAGES).into_iter().map(|image| {
+            let images = reply.images(COMMON_IMAGES, |image| {
                 json!({"type": "image", "source": {"type": "base64", "media_type": image.mime_type(), "data": image.base64()}})
             });
             let content = reply.text_or_parts("text", images);
@@ -77,14 +77,10 @@ impl Api for Anthropic {
         };
         vec![json!({"role": "user", "content": replies.iter().map(result).collect::<Value>()})]
     }
-
-    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
-        Box::<Events>::default()
-    }
 }
 
 #[derive(Debug, Default)]
-struct Events {
+pub(super) struct Events {
     message: Map<String, Value>,
     /// Each block, with the text of its input so far.
     blocks: BTreeMap<u64, (Map<String, Value>, String)>,

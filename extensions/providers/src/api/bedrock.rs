@@ -25,11 +25,8 @@ impl Api for Bedrock {
             turn.text.push_str(text(&block["text"]));
             let call = &block["toolUse"];
             if !call.is_null() && call["type"] != "server_tool_use" {
-                turn.calls.push(RawCall::with_id(
-                    &call["toolUseId"],
-                    &call["name"],
-                    &call["input"],
-                )?);
+                turn.calls
+                    .push(RawCall::with_id(&call["toolUseId"], call, "input")?);
             }
         }
         turn.echo_blocks(blocks, "/toolUse/input");
@@ -41,7 +38,7 @@ impl Api for Bedrock {
         let result = |reply: &ToolReply<'_>| {
             // A `json` block must be an object with no `__type` key. Text has no such rules.
             let mut blocks = vec![json!({"text": reply.text})];
-            blocks.extend(reply.images(COMMON_IMAGES).iter().map(|image| {
+            blocks.extend(reply.images(COMMON_IMAGES, |image| {
                 json!({"image": {"format": image.mime_type().trim_start_matches("image/"), "source": {"bytes": image.base64()}}})
             }));
             let mut result = json!({"toolUseId": reply.call.id, "content": blocks});
@@ -52,14 +49,10 @@ impl Api for Bedrock {
         };
         vec![json!({"role": "user", "content": replies.iter().map(result).collect::<Value>()})]
     }
-
-    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
-        Box::<Events>::default()
-    }
 }
 
 #[derive(Debug, Default)]
-struct Events {
+pub(super) struct Events {
     response: Map<String, Value>,
     blocks: BTreeMap<u64, Block>,
 }
@@ -111,15 +104,9 @@ impl StreamAccumulator for Events {
 
     fn finish(mut self: Box<Self>) -> Option<Value> {
         self.response.get("stopReason")?;
-        let content: Value = self
-            .blocks
-            .into_values()
-            .filter_map(Block::finish)
-            .collect();
-        self.response.insert(
-            "output".into(),
-            json!({"message": {"role": "assistant", "content": content}}),
-        );
+        let content = Value::from_iter(self.blocks.into_values().filter_map(Block::finish));
+        let output = json!({"message": {"role": "assistant", "content": content}});
+        self.response.insert("output".into(), output);
         Some(self.response.into())
     }
 }

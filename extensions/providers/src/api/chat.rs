@@ -1,6 +1,7 @@
 //! OpenAI's Chat Completions.
 
 use serde_json::{Map, Value, json};
+use tool_schema::raw::members;
 
 use super::read::{
     append_delta, array, first_choice, merge_fields, object, optional_array, string, text,
@@ -11,6 +12,7 @@ use crate::loss::LossKind;
 use crate::lower::Lowering;
 
 const MAX_DESCRIPTION: usize = 1024;
+const CUT_OFF_REASONS: &[&str] = &["length", "model_length", "content_filter", "error"];
 
 pub(crate) struct Chat;
 
@@ -54,17 +56,12 @@ impl Api for Chat {
         for call in optional_array(&message["tool_calls"], "tool_calls")? {
             // A custom tool is not in the registry, so the application answers it.
             if call["type"] != "custom" {
-                string(&call["id"], "a call's id")?;
-                turn.calls.push(RawCall::from_tool_call(call)?);
+                let call = RawCall::with_id(&call["id"], &call["function"], "arguments")?;
+                turn.calls.push(call);
             }
         }
         let reason = choice["finish_reason"].as_str();
-        turn.cut_off = reason.filter(|reason| {
-            matches!(
-                *reason,
-                "length" | "model_length" | "content_filter" | "error"
-            )
-        });
+        turn.cut_off = reason.filter(|reason| CUT_OFF_REASONS.contains(reason));
         Ok(turn)
     }
 
@@ -74,12 +71,12 @@ impl Api for Chat {
             messages.push(
                 json!({"role": "tool", "tool_call_id": reply.call.id, "content": reply.text}),
             );
-            let images = reply.images(COMMON_IMAGES);
+            let image =
+                |image: &_| json!({"type": "image_url", "image_url": {"url": data_url(image)}});
+            let images = reply.images(COMMON_IMAGES, image);
             if !images.is_empty() {
                 parts.push(json!({"type": "text", "text": reply.caption()}));
-                parts.extend(images.iter().map(
-                    |image| json!({"type": "image_url", "image_url": {"url": data_url(image)}}),
-                ));
+                parts.extend(images);
             }
         }
         // A tool message holds only text, and nothing may come between two of them.
@@ -87,10 +84,6 @@ impl Api for Chat {
             messages.push(json!({"role": "user", "content": parts}));
         }
         messages
-    }
-
-    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
-        Box::<Chunks>::default()
     }
 }
 
@@ -103,7 +96,7 @@ fn message_text(message: &Value) -> String {
 }
 
 #[derive(Debug, Default)]
-struct Chunks {
+pub(super) struct Chunks {
     response: Map<String, Value>,
     message: Map<String, Value>,
     calls: Vec<PartialCall>,
@@ -118,6 +111,19 @@ struct PartialCall {
     arguments: String,
     /// Any other fields, such as the thought signature that Gemini's compatible endpoint adds.
     other: Map<String, Value>,
+}
+
+impl PartialCall {
+    fn finish(mut self, position: usize) -> Value {
+        if self.id.is_empty() {
+            self.id = format!("call_{position}");
+        }
+        self.other.insert("id".into(), self.id.into());
+        self.other.entry("type").or_insert("function".into());
+        let function = json!({"name": self.name, "arguments": self.arguments});
+        self.other.insert("function".into(), function);
+        self.other.into()
+    }
 }
 
 impl Chunks {
@@ -166,7 +172,7 @@ impl StreamAccumulator for Chunks {
         let Some(choice) = first_choice(array(&chunk["choices"], "choices")?) else {
             return Ok(String::new());
         };
-        for (key, piece) in choice["delta"].as_object().into_iter().flatten() {
+        for (key, piece) in members(choice.get("delta")) {
             match key.as_str() {
                 "role" => {}
                 "tool_calls" => optional_array(piece, key)?
@@ -189,22 +195,10 @@ impl StreamAccumulator for Chunks {
         merge_fields(message.as_object_mut()?, &self.message.into(), &[]);
         self.calls.sort_by_key(|call| call.index);
         if !self.calls.is_empty() {
-            let calls = self.calls.into_iter().enumerate().map(|(position, call)| {
-                let id = if call.id.is_empty() {
-                    format!("call_{position}")
-                } else {
-                    call.id
-                };
-                let mut whole = call.other;
-                whole.insert("id".into(), id.into());
-                whole.entry("type").or_insert("function".into());
-                whole.insert(
-                    "function".into(),
-                    json!({"name": call.name, "arguments": call.arguments}),
-                );
-                whole
-            });
-            message["tool_calls"] = calls.collect();
+            let calls = self.calls.into_iter().enumerate();
+            message["tool_calls"] = calls
+                .map(|(position, call)| call.finish(position))
+                .collect();
         }
         let mut response = Value::from(self.response);
         response["object"] = "chat.completion".into();

@@ -1,6 +1,6 @@
-//! The API and the lowering steps of each format.
+//! The API, the stream accumulator and the lowering steps of each format.
 
-use super::{Api, anthropic, bedrock, chat, gemini, mcp, ollama, responses};
+use super::{Api, StreamAccumulator, anthropic, bedrock, chat, gemini, mcp, ollama, responses};
 use crate::format::Format;
 use crate::lower::{Step, dialects};
 
@@ -14,6 +14,20 @@ impl Format {
             Self::Bedrock => &bedrock::Bedrock,
             Self::Ollama => &ollama::Ollama,
             Self::Mcp => &mcp::Mcp,
+        }
+    }
+
+    pub(crate) fn accumulator(self) -> Box<dyn StreamAccumulator> {
+        match self {
+            Self::OpenAiChat | Self::OpenAiChatStrict => Box::<chat::Chunks>::default(),
+            Self::OpenAiResponses | Self::OpenAiResponsesStrict => {
+                Box::<responses::Events>::default()
+            }
+            Self::Anthropic | Self::AnthropicStrict => Box::<anthropic::Events>::default(),
+            Self::Gemini => Box::<gemini::Chunks>::default(),
+            Self::Bedrock => Box::<bedrock::Events>::default(),
+            Self::Ollama => Box::<ollama::Chunks>::default(),
+            Self::Mcp => Box::<mcp::Requests>::default(),
         }
     }
 

@@ -47,11 +47,7 @@ impl Api for Gemini {
             .as_str()
             .filter(|reason| *reason != "STOP");
         if let Some(reason) = cut_off.filter(|reason| reason.contains("_CALL")) {
-            return Err(WireError::vendor(
-                Some(reason),
-                None,
-                "the model's call could not be used",
-            ));
+            return Err(refusal(reason, "the model's call could not be used"));
         }
         let parts = optional_array(&candidate["content"]["parts"], "parts")?;
         let mut turn = Turn {
@@ -68,8 +64,7 @@ impl Api for Gemini {
                 let why = "a call came in pieces; turn streamFunctionCallArguments off";
                 return Err(WireError::malformed(why));
             }
-            turn.calls
-                .push(RawCall::new(&call["id"], &call["name"], &call["args"])?);
+            turn.calls.push(RawCall::new(&call["id"], call, "args")?);
         }
         if !parts.is_empty() {
             turn.messages.push(json!({"role": "model", "parts": parts}));
@@ -88,18 +83,15 @@ impl Api for Gemini {
             if !reply.call.id.is_null() {
                 result["id"] = reply.call.id.clone();
             }
-            let images = reply.images(IMAGES);
+            let images = reply.images(IMAGES, |image| {
+                json!({"inlineData": {"mimeType": image.mime_type(), "data": image.base64()}})
+            });
             if !images.is_empty() {
-                let parts = images.iter().map(|image| json!({"inlineData": {"mimeType": image.mime_type(), "data": image.base64()}}));
-                result["parts"] = parts.collect();
+                result["parts"] = images.into();
             }
             json!({"functionResponse": result})
         };
         vec![json!({"role": "user", "parts": replies.iter().map(part).collect::<Value>()})]
-    }
-
-    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
-        Box::<Chunks>::default()
     }
 }
 
@@ -135,17 +127,17 @@ fn visible_text(parts: &[Value]) -> String {
 
 fn check_not_blocked(response: &Value) -> Result<(), WireError> {
     match response["promptFeedback"]["blockReason"].as_str() {
-        Some(reason) => Err(WireError::vendor(
-            Some(reason),
-            None,
-            "the prompt was blocked",
-        )),
+        Some(reason) => Err(refusal(reason, "the prompt was blocked")),
         None => Ok(()),
     }
 }
 
+fn refusal(reason: &str, message: &str) -> WireError {
+    WireError::vendor(Some(reason), None, message)
+}
+
 #[derive(Debug, Default)]
-struct Chunks {
+pub(super) struct Chunks {
     response: Map<String, Value>,
     candidate: Map<String, Value>,
     parts: Vec<Map<String, Value>>,

@@ -68,10 +68,6 @@ impl Api for Mcp {
         };
         replies.iter().map(response).collect()
     }
-
-    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
-        Box::<Requests>::default()
-    }
 }
 
 fn read_call(request: &Value) -> Result<RawCall<'_>, WireError> {
@@ -82,7 +78,7 @@ fn read_call(request: &Value) -> Result<RawCall<'_>, WireError> {
     if !id.is_string() && !id.is_number() {
         return Err(malformed("id", "a string or a number", id));
     }
-    RawCall::new(id, &params["name"], &params["arguments"])
+    RawCall::new(id, params, "arguments")
 }
 
 /// `tool-mcp` builds the same blocks from rmcp's types, and one of its tests compares the two.
@@ -112,7 +108,7 @@ fn block(content: &Content) -> Option<Value> {
 
 /// Requests come whole, so a stream of them is a list.
 #[derive(Debug, Default)]
-struct Requests(Vec<Value>);
+pub(super) struct Requests(Vec<Value>);
 
 impl StreamAccumulator for Requests {
     fn push(&mut self, request: &Value) -> Result<String, WireError> {

@@ -55,8 +55,6 @@ pub(crate) trait Api {
 
     /// The messages that follow the model's turn. There is at least one result.
     fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value>;
-
-    fn accumulator(&self) -> Box<dyn StreamAccumulator>;
 }
 
 /// Builds a whole response from chunks, each of which is an object.
@@ -74,8 +72,6 @@ pub(crate) struct ToolSpec<'a> {
     pub(crate) name: &'a str,
     /// It is never blank, except on MCP.
     pub(crate) description: String,
-    /// The examples that are still valid under the lowered schema.
-    pub(crate) examples: Vec<Value>,
     pub(crate) strict: bool,
 }
 
@@ -123,24 +119,19 @@ pub(crate) struct RawCall<'r> {
 }
 
 impl<'r> RawCall<'r> {
-    fn new(id: &'r Value, name: &'r Value, arguments: &'r Value) -> Result<Self, WireError> {
+    /// Reads the `name` in `call`, and the arguments under the key `arguments`.
+    fn new(id: &'r Value, call: &'r Value, arguments: &str) -> Result<Self, WireError> {
         Ok(Self {
             id,
-            name: read::string(name, "a call's name")?,
-            arguments,
+            name: read::string(&call["name"], "a call's name")?,
+            arguments: &call[arguments],
         })
     }
 
-    /// Reads an item of `tool_calls`, whose shape Chat Completions and Ollama share.
-    fn from_tool_call(call: &'r Value) -> Result<Self, WireError> {
-        let function = &call["function"];
-        Self::new(&call["id"], &function["name"], &function["arguments"])
-    }
-
     /// As `new`, but requires an id, for an API that matches results by it.
-    fn with_id(id: &'r Value, name: &'r Value, arguments: &'r Value) -> Result<Self, WireError> {
+    fn with_id(id: &'r Value, call: &'r Value, arguments: &str) -> Result<Self, WireError> {
         read::string(id, "a call's id")?;
-        Self::new(id, name, arguments)
+        Self::new(id, call, arguments)
     }
 
     pub(crate) fn id_text(&self) -> Option<String> {
@@ -161,20 +152,14 @@ pub(crate) struct ToolReply<'a> {
 
 impl ToolReply<'_> {
     /// The images of a type that the API takes. Any other would fail the request, so the text only names it.
-    fn images(&self, types: &[&str]) -> Vec<&Image> {
-        self.outcome
-            .images()
-            .filter(|image| types.contains(&image.mime_type()))
-            .collect()
+    fn images(&self, types: &[&str], write: fn(&Image) -> Value) -> Vec<Value> {
+        let taken = |image: &&Image| types.contains(&image.mime_type());
+        self.outcome.images().filter(taken).map(write).collect()
     }
 
     /// The bare text if there are no `images`, or else a list of a `text_type` part and the images.
-    fn text_or_parts(
-        &self,
-        text_type: &str,
-        images: impl ExactSizeIterator<Item = Value>,
-    ) -> Value {
-        if images.len() == 0 {
+    fn text_or_parts(&self, text_type: &str, images: Vec<Value>) -> Value {
+        if images.is_empty() {
             return json!(self.text);
         }
         let text = json!({"type": text_type, "text": self.text});
@@ -183,15 +168,11 @@ impl ToolReply<'_> {
 
     /// The text before images that are sent in a separate message from their result.
     fn caption(&self) -> String {
-        let id = self
-            .call
-            .id_text()
-            .map(|id| format!(" ({id})"))
-            .unwrap_or_default();
-        format!(
-            "Images from the result of {}{id}, not from the user:",
-            self.call.name
-        )
+        let name = self.call.name;
+        match self.call.id_text() {
+            Some(id) => format!("Images from the result of {name} ({id}), not from the user:"),
+            None => format!("Images from the result of {name}, not from the user:"),
+        }
     }
 }
 

@@ -30,7 +30,8 @@ impl Api for Ollama {
             ..Turn::default()
         };
         for call in optional_array(&message["tool_calls"], "tool_calls")? {
-            turn.calls.push(RawCall::from_tool_call(call)?);
+            turn.calls
+                .push(RawCall::new(&call["id"], &call["function"], "arguments")?);
         }
         let unfinished = (response["done"] == false).then_some("it is not done");
         turn.cut_off = response["done_reason"]
@@ -50,11 +51,7 @@ impl Api for Ollama {
             }
             results.push(result);
             // Only a user message is known to show a model its images.
-            let images: Vec<_> = reply
-                .images(IMAGES)
-                .iter()
-                .map(|image| image.base64())
-                .collect();
+            let images = reply.images(IMAGES, |image| image.base64().into());
             if !images.is_empty() {
                 image_messages
                     .push(json!({"role": "user", "content": reply.caption(), "images": images}));
@@ -63,14 +60,10 @@ impl Api for Ollama {
         results.extend(image_messages);
         results
     }
-
-    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
-        Box::<Chunks>::default()
-    }
 }
 
 #[derive(Debug, Default)]
-struct Chunks {
+pub(super) struct Chunks {
     response: Map<String, Value>,
     message: Map<String, Value>,
 }

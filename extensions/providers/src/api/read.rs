@@ -22,18 +22,16 @@ pub(crate) fn check_error_body(body: &Value) -> Result<(), WireError> {
         .as_str()
         .or_else(|| error_message(error))
         .map_or_else(|| error.to_string(), str::to_owned);
-    let label = label.or_else(|| {
-        ["code", "status", "type", "__type"]
-            .iter()
-            .find_map(|key| error[key].as_str())
-    });
+    let label = label.or_else(|| first_string(error, &["code", "status", "type", "__type"]));
     Err(WireError::vendor(label, error["code"].as_i64(), &message))
 }
 
 fn error_message(error: &Value) -> Option<&str> {
-    ["message", "Message", "detail"]
-        .iter()
-        .find_map(|key| error[key].as_str())
+    first_string(error, &["message", "Message", "detail"])
+}
+
+fn first_string<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
+    keys.iter().find_map(|key| object[key].as_str())
 }
 
 pub(super) fn malformed(what: &str, wanted: &str, found: &Value) -> WireError {

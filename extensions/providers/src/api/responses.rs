@@ -44,11 +44,8 @@ impl Api for Responses {
         for item in output {
             match string(&item["type"], "an output item's type")? {
                 "function_call" => {
-                    turn.calls.push(RawCall::with_id(
-                        &item["call_id"],
-                        &item["name"],
-                        &item["arguments"],
-                    )?);
+                    let call = RawCall::with_id(&item["call_id"], item, "arguments")?;
+                    turn.calls.push(call);
                     turn.cut_off = turn.cut_off.or(unfinished(item));
                 }
                 "message" => {
@@ -65,23 +62,17 @@ impl Api for Responses {
 
     fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value> {
         let item = |reply: &ToolReply<'_>| {
-            let images = reply.images(COMMON_IMAGES).into_iter();
-            let images =
-                images.map(|image| json!({"type": "input_image", "image_url": data_url(image)}));
-            let output = reply.text_or_parts("input_text", images);
+            let image = |image: &_| json!({"type": "input_image", "image_url": data_url(image)});
+            let output = reply.text_or_parts("input_text", reply.images(COMMON_IMAGES, image));
             json!({"type": "function_call_output", "call_id": reply.call.id, "output": output})
         };
         replies.iter().map(item).collect()
-    }
-
-    fn accumulator(&self) -> Box<dyn StreamAccumulator> {
-        Box::<Events>::default()
     }
 }
 
 /// Each item is sent whole when it ends, so its deltas are only for display.
 #[derive(Debug, Default)]
-struct Events {
+pub(super) struct Events {
     items: BTreeMap<u64, Value>,
     response: Option<Value>,
 }

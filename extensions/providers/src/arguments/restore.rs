@@ -13,25 +13,17 @@ use crate::lower::mark;
 /// nothing needs undoing, or it does not parse cleanly.
 pub(crate) fn restore(marked: &Value, text: &str) -> Option<String> {
     let tree = Tree::parse(text)?;
-    let mut edits = Edits {
-        matcher: Matcher::new(marked),
-        seen: HashSet::new(),
-        dropped: HashSet::new(),
-        renamed: HashMap::new(),
-        maps: HashSet::new(),
-    };
-    edits.find(marked, &tree);
+    let mut edits = Edits::default();
+    edits.find(&mut Matcher::new(marked), marked, &tree);
     if edits.dropped.is_empty() && edits.renamed.is_empty() && edits.maps.is_empty() {
         return None;
     }
-    let mut restored = String::with_capacity(text.len());
-    edits.write(&tree, &mut restored);
-    Some(restored)
+    Some(edits.write(&tree))
 }
 
 /// What to change, by the id of each value.
+#[derive(Default)]
 struct Edits<'s> {
-    matcher: Matcher<'s>,
     seen: HashSet<(usize, usize)>,
     dropped: HashSet<usize>,
     renamed: HashMap<usize, &'s str>,
@@ -39,7 +31,7 @@ struct Edits<'s> {
 }
 
 impl<'s> Edits<'s> {
-    fn find(&mut self, schema: &'s Value, value: &Tree<'_>) {
+    fn find(&mut self, matcher: &mut Matcher<'s>, schema: &'s Value, value: &Tree<'_>) {
         if !schema.is_object()
             || matches!(value, Tree::Scalar(_))
             || !self
@@ -48,12 +40,12 @@ impl<'s> Edits<'s> {
         {
             return;
         }
-        let taken = ["anyOf", "oneOf"].map(|key| self.matcher.branch(list(schema.get(key)), value));
-        let also = target(self.matcher.root, schema)
+        let taken = ["anyOf", "oneOf"].map(|key| matcher.branch(list(schema.get(key)), value));
+        let also = target(matcher.root, schema)
             .into_iter()
             .chain(list(schema.get("allOf")));
         for part in also.chain(taken.into_iter().flatten()) {
-            self.find(part, value);
+            self.find(matcher, part, value);
         }
         match value {
             Tree::Scalar(_) => {}
@@ -64,7 +56,7 @@ impl<'s> Edits<'s> {
                     self.maps.insert(value.id());
                 }
                 for (index, value) in items.iter().enumerate() {
-                    self.find(item_schema(schema, index), value);
+                    self.find(matcher, item_schema(schema, index), value);
                 }
             }
             Tree::Object(entries) => {
@@ -76,47 +68,37 @@ impl<'s> Edits<'s> {
                     if let Some(name) = schema[mark::NAMES][key].as_str() {
                         self.renamed.insert(value.id(), name);
                     }
-                    self.find(property, value);
+                    self.find(matcher, property, value);
                 }
             }
         }
     }
 
-    fn write(&self, value: &Tree<'_>, out: &mut String) {
-        let (brackets, parts): (_, Vec<(Option<String>, &Tree<'_>)>) = match value {
-            Tree::Scalar(text) => return out.push_str(text),
+    fn write(&self, value: &Tree<'_>) -> String {
+        let entry = |(key, value): (&str, &Tree<'_>)| format!("{key}:{}", self.write(value));
+        match value {
+            Tree::Scalar(text) => (*text).to_owned(),
             // A key in two pairs is written twice, for the runtime to refuse.
             Tree::List(items) if self.maps.contains(&value.id()) => {
-                let pairs = items.iter().filter_map(pair);
-                (
-                    ['{', '}'],
-                    pairs
-                        .map(|(key, value)| (Some(key.to_owned()), value))
-                        .collect(),
-                )
+                enclose('{', items.iter().filter_map(pair).map(entry), '}')
             }
-            Tree::List(items) => (['[', ']'], items.iter().map(|item| (None, item)).collect()),
+            Tree::List(items) => enclose('[', items.iter().map(|item| self.write(item)), ']'),
             Tree::Object(entries) => {
                 let kept = entries
                     .iter()
                     .filter(|(_, value)| !self.dropped.contains(&value.id()));
                 let named = kept.map(|(key, value)| {
                     let key = self.renamed.get(&value.id()).copied().unwrap_or(key);
-                    (Some(Value::from(key).to_string()), value)
+                    entry((&Value::from(key).to_string(), value))
                 });
-                (['{', '}'], named.collect())
+                enclose('{', named, '}')
             }
-        };
-        out.push(brackets[0]);
-        for (index, (key, value)) in parts.into_iter().enumerate() {
-            out.push_str(if index == 0 { "" } else { "," });
-            if let Some(key) = key {
-                out.extend([&key, ":"]);
-            }
-            self.write(value, out);
         }
-        out.push(brackets[1]);
     }
+}
+
+fn enclose(open: char, parts: impl Iterator<Item = String>, close: char) -> String {
+    format!("{open}{}{close}", parts.collect::<Vec<_>>().join(","))
 }
 
 /// Reads a `{key, value}` item. The key is still in its quotes.

@@ -10,12 +10,7 @@ use crate::names::Charset;
 
 pub(crate) const MCP: &[Step] = &[normalize::basic, normalize::object_root];
 
-pub(crate) const OPENAI: &[Step] = &[
-    normalize::basic,
-    references::inline,
-    unions::flatten_root,
-    normalize::fill_missing,
-];
+pub(crate) const OPENAI: &[Step] = &[plain_root, normalize::fill_missing];
 
 pub(crate) const OPENAI_STRICT: &[Step] = &[
     normalize::basic,
@@ -28,13 +23,8 @@ pub(crate) const OPENAI_STRICT: &[Step] = &[
     budget::openai,
 ];
 
-pub(crate) const ANTHROPIC: &[Step] = &[
-    normalize::basic,
-    references::inline,
-    unions::flatten_root,
-    |tool| objects::rename(tool, CLAUDE),
-    save_marks,
-];
+pub(crate) const ANTHROPIC: &[Step] =
+    &[plain_root, |tool| objects::rename(tool, CLAUDE), save_marks];
 
 pub(crate) const ANTHROPIC_STRICT: &[Step] = &[
     normalize::basic,
@@ -63,9 +53,7 @@ pub(crate) const GEMINI_PROTO: &[Step] = &[
 
 /// Gemini's `parametersJsonSchema`.
 pub(crate) const GEMINI_JSON: &[Step] = &[
-    normalize::basic,
-    references::inline,
-    unions::flatten_root,
+    plain_root,
     references::unroll,
     unions::to_any_of,
     normalize::fill_missing,
@@ -73,9 +61,7 @@ pub(crate) const GEMINI_JSON: &[Step] = &[
 ];
 
 pub(crate) const BEDROCK: &[Step] = &[
-    normalize::basic,
-    references::inline,
-    unions::flatten_root,
+    plain_root,
     |tool| objects::rename(tool, CLAUDE),
     save_marks,
     references::unroll,
@@ -83,15 +69,20 @@ pub(crate) const BEDROCK: &[Step] = &[
 ];
 
 pub(crate) const OLLAMA: &[Step] = &[
-    normalize::basic,
-    references::inline,
-    unions::flatten_root,
+    plain_root,
     references::unroll,
     unions::to_any_of,
     unions::tuples_as_lists,
     |tool| keywords::retain(tool, |key, _| is_structure(key) || key == "enum"),
     save_marks,
 ];
+
+/// The steps that the plain dialects share, after which the root is one object.
+fn plain_root(tool: &mut Lowering) -> Result<(), Unsupported> {
+    normalize::basic(tool)?;
+    references::inline(tool)?;
+    unions::flatten_root(tool)
+}
 
 /// The steps that all strict dialects share, after which every value has an explicit type.
 fn strict_shapes(tool: &mut Lowering) -> Result<(), Unsupported> {

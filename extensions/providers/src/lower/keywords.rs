@@ -4,7 +4,7 @@ use serde_json::Value;
 use tool_schema::raw::list;
 
 use super::walk::{Node, add_sentence, description, into_node, take, visit};
-use super::{Lowering, Unsupported, mark, strip_marks};
+use super::{Lowering, Unsupported, mark};
 use crate::loss::LossKind;
 
 type IsSupported = fn(&str, &Value) -> bool;
@@ -53,6 +53,11 @@ pub(super) fn is_annotation(key: &str) -> bool {
         key,
         "description" | "title" | "default" | "examples" | "deprecated" | "readOnly" | "writeOnly"
     ) || key.starts_with("x-")
+}
+
+/// Whether a keyword combines schemas in a way that a union cannot express.
+pub(super) fn is_logic(key: &str) -> bool {
+    matches!(key, "allOf" | "not" | "if" | "then" | "else")
 }
 
 /// `None` for a keyword that tells a model nothing.
@@ -123,8 +128,8 @@ pub(super) fn summarize(schema: &Value) -> String {
         Some(("anyOf", branches @ Value::Array(_))) => join_items(branches, summarize, " or "),
         _ => {
             let mut schema = schema.clone();
-            strip_marks(&mut schema);
             visit(&mut schema, &mut |node, _| {
+                node.retain(|key, _| !mark::is_mark(key));
                 node.retain(|key, value| key != "additionalProperties" || *value != false)
             });
             schema.to_string()

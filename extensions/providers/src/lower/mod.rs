@@ -127,16 +127,9 @@ impl Lowering {
 /// Saves the marked schema and strips its marks. No later step may leave a mark.
 fn save_marks(lowering: &mut Lowering) -> Result<(), Unsupported> {
     let marked = lowering.schema.clone();
-    lowering.mapping.marked = strip_marks(&mut lowering.schema).then_some(marked);
-    Ok(())
-}
-
-/// Returns whether there were any marks.
-fn strip_marks(schema: &mut Value) -> bool {
-    let mut marked = false;
-    visit(schema, &mut |node, _| {
-        marked |= node.keys().any(|key| mark::is_mark(key));
+    visit(&mut lowering.schema, &mut |node, _| {
         node.retain(|key, _| !mark::is_mark(key));
     });
-    marked
+    lowering.mapping.marked = (marked != lowering.schema).then_some(marked);
+    Ok(())
 }

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use tool_schema::raw::{list, members, target};
+use tool_schema::text::join_path;
 
-use super::walk::{
-    Node, add_sentence, into_node, is_type, join, properties, requires, take, visit,
-};
+use super::walk::{Node, add_sentence, into_node, is_type, properties, requires, take, visit};
 use super::{Lowering, Unsupported, keywords, mark};
 use crate::loss::LossKind;
 use crate::names::{Charset, Names};
@@ -93,18 +92,8 @@ pub(super) fn require_types(tool: &mut Lowering) -> Result<(), Unsupported> {
     tool.try_visit(|tool, node, path| {
         // The schemas under these need no type, and would move into the description later anyway.
         keywords::retain_in(tool, node, path, |key, _| {
-            !matches!(
-                key,
-                "not"
-                    | "allOf"
-                    | "oneOf"
-                    | "if"
-                    | "then"
-                    | "else"
-                    | "contains"
-                    | "propertyNames"
-                    | "dependentSchemas"
-            )
+            let others = ["oneOf", "contains", "propertyNames", "dependentSchemas"];
+            !keywords::is_logic(key) && !others.contains(&key)
         });
         let closed = node.get("additionalProperties") == Some(&Value::Bool(false));
         let no_arguments = path.is_empty() && !node.contains_key("additionalProperties");
@@ -157,7 +146,7 @@ pub(super) fn require_all(tool: &mut Lowering) -> Result<(), Unsupported> {
                 .any(|leaf| leaf["type"] == "null")
             {
                 let reason = "null and leaving it out mean different things";
-                return Err(Unsupported::new(&join(path, name), reason));
+                return Err(Unsupported::new(&join_path(path, name), reason));
             }
             *schema = or_null(into_node(schema.take())).into();
         }

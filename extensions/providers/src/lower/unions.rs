@@ -97,10 +97,7 @@ pub(super) fn flatten_root(tool: &mut Lowering) -> Result<(), Unsupported> {
         );
     }
     keywords::retain_in(tool, &mut root, "", |key, _| {
-        !matches!(
-            key,
-            "allOf" | "not" | "enum" | "const" | "if" | "then" | "else"
-        )
+        !keywords::is_logic(key) && !matches!(key, "enum" | "const")
     });
     tool.schema = root.into();
     normalize::object_root(tool)
@@ -108,26 +105,19 @@ pub(super) fn flatten_root(tool: &mut Lowering) -> Result<(), Unsupported> {
 
 fn merge_properties(root: &mut Node, forms: &[&Node]) {
     let (mut merged, mut required) = (Node::new(), Vec::new());
-    for (name, schema) in forms.iter().flat_map(|form| properties(form)) {
-        if let Value::Array(options) = merged.entry(name).or_insert(json!([])) {
-            push_unique(options, schema.clone());
+    for (name, _) in forms.iter().flat_map(|form| properties(form)) {
+        // The root's own schema for a property already covers every branch.
+        if !merged.contains_key(name) && !properties(root).any(|(own, _)| own == name) {
+            let in_form = |form: &&Node| form.get("properties")?.get(name).cloned();
+            let options = distinct(forms.iter().filter_map(in_form));
+            merged.insert(name.clone(), any_of(&options));
         }
         if forms.iter().all(|form| requires(form, name)) {
             push_unique(&mut required, name.as_str().into());
         }
     }
-    // The root's own schema for a property already covers every branch.
-    merged.retain(|name, _| !properties(root).any(|(own, _)| own == name));
-    for options in merged.values_mut() {
-        *options = match list(Some(options)) {
-            [only] => only.clone(),
-            several => json!({"anyOf": several}),
-        };
-    }
-    merge(
-        root,
-        into_node(json!({"properties": merged, "required": required})),
-    );
+    let shared = json!({"properties": merged, "required": required});
+    merge(root, into_node(shared));
 }
 
 fn describe_form(form: &Node) -> String {
@@ -203,30 +193,22 @@ fn distribute(node: &mut Node) {
 
 fn split_types(node: &mut Node) {
     let values = list(node.get("enum"));
-    let mut kinds = Vec::new();
-    match node.get("type") {
-        Some(Value::Array(names)) => kinds.clone_from(names),
-        Some(name) => kinds.push(name.clone()),
-        None if node.contains_key("properties") => kinds.push("object".into()),
-        None => values
-            .iter()
-            .for_each(|value| push_unique(&mut kinds, type_name(value).into())),
-    }
-    let of_kind = |kind: &Value| -> Vec<Value> {
-        let fits =
-            |value: &&Value| kind == type_name(value) || (kind == "integer" && value.is_number());
-        values.iter().filter(fits).cloned().collect()
+    let kinds = match node.get("type") {
+        Some(Value::Array(names)) => names.clone(),
+        Some(name) => vec![name.clone()],
+        None if node.contains_key("properties") => vec!["object".into()],
+        None => distinct(values.iter().map(|value| type_name(value).into())),
     };
     let mut branches = Vec::new();
-    for kind in kinds
-        .iter()
-        .filter(|kind| values.is_empty() || !of_kind(kind).is_empty())
-    {
-        let mut branch = into_node(json!({"type": kind}));
-        if !values.is_empty() && kind != "null" {
-            branch.insert("enum".into(), of_kind(kind).into());
+    for kind in &kinds {
+        let fits =
+            |value: &&Value| kind == type_name(value) || (kind == "integer" && value.is_number());
+        let own: Vec<_> = values.iter().filter(fits).collect();
+        if values.is_empty() || (kind == "null" && !own.is_empty()) {
+            branches.push(into_node(json!({"type": kind})));
+        } else if !own.is_empty() {
+            branches.push(into_node(json!({"type": kind, "enum": own})));
         }
-        branches.push(branch);
     }
     match branches.as_slice() {
         [] => {}
@@ -239,12 +221,8 @@ fn split_types(node: &mut Node) {
         _ => {
             let rules = take_constraints(node);
             for branch in &mut branches {
-                let own = rules
-                    .iter()
-                    .filter(|(key, _)| applies_to(key, &branch["type"]));
-                let own: Vec<_> = own
-                    .map(|(key, value)| (key.clone(), value.clone()))
-                    .collect();
+                let mut own = rules.clone();
+                own.retain(|key, _| applies_to(key, &branch["type"]));
                 branch.extend(own);
             }
             node.insert("anyOf".into(), branches.into());
@@ -286,25 +264,30 @@ pub(super) fn tuples_as_lists(tool: &mut Lowering) -> Result<(), Unsupported> {
         let order: Vec<_> = positions.iter().map(keywords::summarize).collect();
         add_sentence(node, &format!("In order: {}.", order.join("; ")));
         tool.add_loss(path, LossKind::Described, "prefixItems is told in words");
-        let mut members = Vec::new();
-        positions
-            .iter()
-            .cloned()
-            .chain(take(node, "items"))
-            .for_each(|member| push_unique(&mut members, member));
-        match members.as_slice() {
-            [] => {}
-            [only] => drop(node.insert("items".into(), only.clone())),
-            _ => {
-                let taken = positions
-                    .iter()
-                    .map(|place| members.iter().position(|member| member == place));
-                node.insert(mark::POSITIONS.into(), taken.collect());
-                node.insert("items".into(), json!({"anyOf": members}));
-            }
+        let members = distinct(positions.iter().cloned().chain(take(node, "items")));
+        if members.len() > 1 {
+            let branch = |place| members.iter().position(|member| member == place);
+            let taken = positions.iter().map(branch);
+            node.insert(mark::POSITIONS.into(), taken.collect());
+        }
+        if !members.is_empty() {
+            node.insert("items".into(), any_of(&members));
         }
         Ok(())
     })
+}
+
+fn any_of(options: &[Value]) -> Value {
+    match options {
+        [only] => only.clone(),
+        several => json!({"anyOf": several}),
+    }
+}
+
+fn distinct(values: impl Iterator<Item = Value>) -> Vec<Value> {
+    let mut all = Vec::new();
+    values.for_each(|one| push_unique(&mut all, one));
+    all
 }
 
 fn push_unique(all: &mut Vec<Value>, one: Value) {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use tool_schema::raw::{self, Place, list, members};
-use tool_schema::text::append_once;
+use tool_schema::text::{append_once, join_path};
 
 pub(super) type Node = raw::Keywords;
 
@@ -17,10 +17,10 @@ pub(super) fn children<'a>(node: &'a mut Node, path: &str) -> Vec<(String, &'a m
 /// The parameter path of a subschema, or `None` for one that lowering leaves alone.
 pub(super) fn child_path(path: &str, key: &str, place: Place<'_>, child: &Value) -> Option<String> {
     Some(match (key, place) {
-        ("properties" | "$defs" | "definitions", Place::Name(name)) => join(path, name),
-        ("patternProperties" | "dependentSchemas", Place::Name(_)) => join(path, "*"),
+        ("properties" | "$defs" | "definitions", Place::Name(name)) => join_path(path, name),
+        ("patternProperties" | "dependentSchemas", Place::Name(_)) => join_path(path, "*"),
         ("additionalProperties" | "propertyNames", Place::Only) if child.is_object() => {
-            join(path, "*")
+            join_path(path, "*")
         }
         ("prefixItems", Place::Index(index)) => format!("{path}[{index}]"),
         ("items" | "contains", Place::Only) => format!("{path}[]"),
@@ -28,10 +28,6 @@ pub(super) fn child_path(path: &str, key: &str, place: Place<'_>, child: &Value)
         ("not" | "if" | "then" | "else", Place::Only) => path.to_owned(),
         _ => return None,
     })
-}
-
-pub(super) fn join(path: &str, name: &str) -> String {
-    format!("{path}{}{name}", if path.is_empty() { "" } else { "." })
 }
 
 /// Calls `visitor` on every schema, each before those inside it.

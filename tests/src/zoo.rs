@@ -2,6 +2,7 @@
 
 mod enums;
 mod parameters;
+mod shared;
 mod structs;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,6 +15,7 @@ use tool_runtime::{Tools, tool, tools};
 use uuid::Uuid;
 
 use enums::*;
+use shared::Menu;
 use structs::*;
 
 /// Every tool of the zoo.

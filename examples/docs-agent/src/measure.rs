@@ -6,8 +6,9 @@ use anyhow::Result;
 use tool_eval::{Cases, Endpoint, Eval, Run, ToolSet};
 use tool_runtime::Registry;
 
+use crate::bare;
+use crate::project::Project;
 use crate::tools::{clear, vague};
-use crate::{Project, bare};
 
 /// A model, with the settings of the recorded run.
 pub fn endpoint(url: &str, model: &str) -> Endpoint {

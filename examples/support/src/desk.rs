@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tool_runtime::{ToolError, tool, toolset};
 
-use crate::Caller;
+use crate::caller::Caller;
 use crate::evidence::{Access, ExportContext, Job, Reading, Requirement, ServiceStatus};
 
 /// The records that a support desk can read.

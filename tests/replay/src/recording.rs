@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Reply;
+use crate::reply::Reply;
 
 const VERSION: u64 = 1;
 

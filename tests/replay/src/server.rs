@@ -12,8 +12,8 @@ use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 use tokio::sync::{Mutex, oneshot};
 
-use crate::Reply;
 use crate::recording::{self, Request};
+use crate::reply::Reply;
 use crate::source::Source;
 
 /// A server on a free loopback port. It answers one request at a time, and stops when dropped.

@@ -8,8 +8,9 @@ use axum::body::Bytes;
 use axum::http::header::{ACCEPT_ENCODING, CONTENT_TYPE, HOST};
 use axum::http::request::Parts;
 
+use crate::compare;
 use crate::recording::{self, Exchange, Request};
-use crate::{Reply, compare};
+use crate::reply::Reply;
 
 pub(crate) enum Source {
     Script(VecDeque<Reply>),

@@ -8,7 +8,8 @@ use tool_runtime::{Tools, tool, tools};
 use uuid::Uuid;
 
 use super::enums::{Change, Command, Filter, Payment, Roast, Versioned};
-use super::structs::{Airport, Bill, Menu, Search, Seats};
+use super::shared::Menu;
+use super::structs::{Airport, Bill, Search, Seats};
 
 /// Take nothing.
 #[tool(read_only)]

@@ -8,15 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::enums::{Payment, Place, Priority, Roast, Shape, Versioned};
-
-/// A postal address.
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub(super) struct Address {
-    /// The town.
-    city: String,
-    /// The postal code.
-    zip: Option<String>,
-}
+use super::shared::Address;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -28,15 +20,6 @@ pub(super) struct Parcel {
     #[schemars(length(max = 9000), pattern(r"^[a-z ]+$"))]
     gift_note: String,
     priority: Priority,
-}
-
-/// A menu and its submenus.
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub(super) struct Menu {
-    /// What it shows.
-    label: String,
-    /// What it opens.
-    entries: Vec<Menu>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

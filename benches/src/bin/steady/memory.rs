@@ -3,7 +3,7 @@
 //! The operating system counts it: a counting allocator would slow the other parts, and make their
 //! threads contend.
 
-use crate::orders;
+use super::orders;
 
 const MARKS: [usize; 4] = [1_000, 10_000, 100_000, 1_000_000];
 

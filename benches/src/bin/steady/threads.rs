@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use tool_runtime::Registry;
 
-use crate::orders;
+use super::orders;
 
 const ROUNDS: usize = 40;
 /// Enough that the system has time to give each thread a core of its own.

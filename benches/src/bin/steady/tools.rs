@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use tool_runtime::Registry;
 
-use crate::orders;
+use super::orders;
 
 const COUNTS: [usize; 2] = [10, 10_000];
 const ROUNDS: usize = 400;

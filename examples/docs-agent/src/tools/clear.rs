@@ -2,7 +2,7 @@
 
 use tool_runtime::{ToolError, Tools, tool, tools};
 
-use crate::Project;
+use crate::project::Project;
 
 /// Search this project's docs. Use when asked how something works and no page is named. Returns at most `limit` lines, or an empty list if none match.
 #[tool(read_only, closed_world)]

@@ -2,7 +2,7 @@
 
 use tool_runtime::{ToolError, Tools, tool, tools};
 
-use crate::Project;
+use crate::project::Project;
 
 /// Finds things.
 #[tool(read_only, closed_world, allow(missing_docs))]

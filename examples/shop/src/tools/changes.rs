@@ -2,8 +2,9 @@ use rusqlite::{Connection, TransactionBehavior};
 use tool_runtime::tool;
 
 use super::orders::{Status, find};
+use crate::db::Db;
 use crate::error::OrderError;
-use crate::{Clerk, Db};
+use crate::session::Clerk;
 
 const ORDER_ID: &str = "^ORD-[0-9]{1,12}$";
 

@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tool_runtime::{ToolError, tool};
 
-use crate::Db;
+use crate::db::Db;
 use crate::error::CustomerError;
 
 #[derive(Serialize, JsonSchema)]

@@ -4,7 +4,7 @@ mod orders;
 
 use tool_runtime::{Tools, tools};
 
-use crate::Session;
+use crate::session::Session;
 
 /// Every tool of the shop.
 pub fn all_tools() -> Tools<Session> {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tool_runtime::tool;
 
 use super::customers;
-use crate::Db;
+use crate::db::Db;
 use crate::error::{CustomerError, OrderError};
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tool_runtime::tool;
 
-use crate::Caller;
+use crate::caller::Caller;
 use crate::error::WriteError;
 
 #[derive(Deserialize, JsonSchema)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tool_runtime::{CallInfo, tool};
 
-use crate::Caller;
+use crate::caller::Caller;
 use error::QueryError;
 
 const MAX_ROWS: usize = 200;

@@ -1,7 +1,7 @@
 use tool_runtime::tool;
 
 use super::{Team, from_row};
-use crate::Caller;
+use crate::caller::Caller;
 use crate::error::WriteError;
 
 /// Register a team in one of the user's own tournaments.

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tool_runtime::{ToolError, tool};
 
-use crate::Caller;
+use crate::caller::Caller;
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Created {

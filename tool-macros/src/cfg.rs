@@ -1,8 +1,8 @@
 //! Resolves `cfg` and `cfg_attr` on methods and parameters.
 //!
 //! A macro sees them unevaluated, and cannot copy them to all that it generates: a `where` clause
-//! takes no attributes, and parameters are read by position. So the item is emitted twice, once
-//! for each answer to its first condition, and the compiler expands the copy that applies.
+//! takes no attributes, and parameters are read by position. So the item is emitted twice, with
+//! its first condition true and false, and the compiler expands the copy that applies.
 
 use std::mem;
 
@@ -30,19 +30,19 @@ impl Condition {
         quote!(#[cfg(#predicate)] #with #[cfg(not(#predicate))] #without)
     }
 
-    /// The function as it is under this answer, unless the answer removes it.
+    /// The function with this condition resolved to `holds`, or `None` if that removes it.
     pub(crate) fn apply(&self, holds: bool, function: &Function) -> Option<Function> {
         let mut function = function.clone();
         for mut input in mem::take(&mut function.sig.inputs) {
-            if self.keeps(holds, attrs_of(&mut input)) {
+            if self.resolve(holds, attrs_of(&mut input)) {
                 function.sig.inputs.push(input);
             }
         }
-        self.keeps(holds, &mut function.attrs).then_some(function)
+        self.resolve(holds, &mut function.attrs).then_some(function)
     }
 
-    /// Rewrites the attributes that test this condition, and says whether their owner stays.
-    fn keeps(&self, holds: bool, attrs: &mut Vec<Attribute>) -> bool {
+    /// Rewrites the attributes that test this condition, and returns whether their item is kept.
+    fn resolve(&self, holds: bool, attrs: &mut Vec<Attribute>) -> bool {
         let ours = self.0.to_string();
         for attr in mem::take(attrs) {
             match split(&attr.meta).filter(|(predicate, _)| predicate.to_string() == ours) {
@@ -63,8 +63,8 @@ impl Condition {
 }
 
 /// Whether an attribute passes `test`, or is a `cfg_attr` around one that does.
-pub(crate) fn may_be(meta: &Meta, test: fn(&Meta) -> bool) -> bool {
-    test(meta) || split(meta).is_some_and(|(_, metas)| metas.iter().any(|it| may_be(it, test)))
+pub(crate) fn any_nested(meta: &Meta, test: fn(&Meta) -> bool) -> bool {
+    test(meta) || split(meta).is_some_and(|(_, metas)| metas.iter().any(|it| any_nested(it, test)))
 }
 
 /// The predicate and the attributes that it guards. Malformed ones are left for the compiler.

@@ -9,19 +9,12 @@ use crate::options::Grammar;
 use crate::paths;
 use crate::syntax::{mentions, peel, wrapped};
 
-const ON_STRUCT: Grammar = Grammar {
-    place: "in `#[context(..)]` on a struct",
-    usages: &["crate = path::to::runtime"],
-    repeatable: &[],
-    advice: |_| None,
-};
+const ON_STRUCT: Grammar = Grammar::new(
+    "in `#[context(..)]` on a struct",
+    &["crate = path::to::runtime"],
+);
 
-const ON_FIELD: Grammar = Grammar {
-    place: "in `#[context(..)]` on a field",
-    usages: &["skip"],
-    repeatable: &[],
-    advice: |_| None,
-};
+const ON_FIELD: Grammar = Grammar::new("in `#[context(..)]` on a field", &["skip"]);
 
 /// A type that tools can ask for, and the field that holds it.
 struct Provided<'a> {
@@ -29,11 +22,7 @@ struct Provided<'a> {
     member: Member,
 }
 
-pub(crate) fn expand(item: TokenStream) -> TokenStream {
-    let input: DeriveInput = match syn::parse2(item) {
-        Ok(input) => input,
-        Err(error) => return error.into_compile_error(),
-    };
+pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
     let options = ON_STRUCT.read_attributes("context", &input.attrs, &mut errors);
     let krate = options.first().and_then(|entry| entry.path(&mut errors));
@@ -41,7 +30,7 @@ pub(crate) fn expand(item: TokenStream) -> TokenStream {
 
     let name = &input.ident;
     let (generics, arguments, where_clause) = input.generics.split_for_impl();
-    let provided = provided(&input, &mut errors);
+    let provided = provided(input, &mut errors);
     let impls = provided.iter().map(|Provided { ty, member }| {
         quote! {
             #[automatically_derived]
@@ -67,7 +56,7 @@ fn provided<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Vec<Provided<'a>
     for (field, member) in data.fields.iter().zip(data.fields.members()) {
         let options = ON_FIELD.read_attributes("context", &field.attrs, errors);
         if let Some(skip) = options.first() {
-            skip.flag(errors);
+            skip.flag_key(errors);
             continue;
         }
         let types = [Some(peel(&field.ty)), wrapped(&field.ty, "Arc")];
@@ -90,7 +79,7 @@ fn provided<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Vec<Provided<'a>
     provided
 }
 
-/// Why the two impls would overlap, where the spelling shows it.
+/// Why the two `Provides` impls would overlap, if the types as written show that they do.
 fn clash(ty: &Type, other: &Provided<'_>, generics: &Generics) -> Option<String> {
     let text = |ty: &Type| ty.to_token_stream().to_string();
     let could_be = |parameter: &Type, ty: &Type| {

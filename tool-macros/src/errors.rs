@@ -1,11 +1,12 @@
-//! Collects mistakes, so that independent ones are reported in one compile.
+//! Collects compile errors, so that independent ones are reported in one compile.
 
+use std::borrow::Borrow;
 use std::fmt::Display;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
-/// The mistakes found so far. As tokens, one `compile_error!` each.
+/// The errors found so far. Each expands to one `compile_error!`.
 #[derive(Default)]
 pub(crate) struct Errors(Vec<syn::Error>);
 
@@ -40,11 +41,11 @@ pub(crate) fn nearest<'a>(
 }
 
 /// The end of a message about a name that does not exist: the nearest one, or else all of them.
-pub(crate) fn choices(word: &str, plural: &str, names: &[&str]) -> String {
-    match nearest(word, names.iter().copied()) {
+pub(crate) fn choices(word: &str, plural: &str, names: &[impl Borrow<str>]) -> String {
+    match nearest(word, names.iter().map(Borrow::borrow)) {
         Some(name) => format!("did you mean `{name}`?"),
         None if names.is_empty() => format!("there are no {plural}"),
-        None if names.len() == 1 => format!("the only one is `{}`", names[0]),
+        None if names.len() == 1 => format!("the only one is `{}`", names[0].borrow()),
         None => format!("the {plural} are `{}`", names.join("`, `")),
     }
 }

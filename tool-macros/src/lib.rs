@@ -15,6 +15,7 @@ mod tool_error;
 mod toolset;
 
 use proc_macro::TokenStream;
+use syn::parse_macro_input;
 
 /// Turns a documented function into a tool, to be listed in `tools![..]`.
 ///
@@ -78,7 +79,7 @@ pub fn toolset(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `crate = path` | On the type: where the runtime is, if it was renamed |
 #[proc_macro_derive(ToolError, attributes(tool_error))]
 pub fn derive_tool_error(item: TokenStream) -> TokenStream {
-    tool_error::expand(item.into()).into()
+    tool_error::expand(&parse_macro_input!(item)).into()
 }
 
 /// Lets tools ask for any field of a struct with `#[context]`, by its type.
@@ -87,7 +88,7 @@ pub fn derive_tool_error(item: TokenStream) -> TokenStream {
 /// `#[context(crate = path)]` on the struct names a renamed runtime.
 #[proc_macro_derive(ToolContext, attributes(context))]
 pub fn derive_tool_context(item: TokenStream) -> TokenStream {
-    context::expand(item.into()).into()
+    context::expand(&parse_macro_input!(item)).into()
 }
 
 /// The body of `tools![..]`, which passes `$crate` first.

@@ -6,7 +6,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Path};
 
 use crate::errors::Errors;
-use crate::paths::shown_at;
+use crate::paths::error_span;
 use crate::syntax::split_commas;
 
 const EXPECTED: &str = "expected the name of a `#[tool]` function, as in `tools![search, orders::cancel]`; \
@@ -35,18 +35,18 @@ fn entry(input: ParseStream<'_>) -> syn::Result<(Vec<Attribute>, Path)> {
     Ok((attrs, input.call(Path::parse_mod_style)?))
 }
 
-/// The import shadows the alias only if the path also names a type, which is the twin. A plain
-/// function leaves the alias in force, and gets our message in place of "expected type".
+/// The import shadows the alias only if the path also names a type, the tool's marker struct. For a
+/// plain function the alias stays, which gives our error message instead of "expected type".
 fn declare(glue: &TokenStream, attrs: &[Attribute], path: &Path) -> TokenStream {
-    let at = Span::call_site().located_at(shown_at(path.segments.last()));
-    let twin = Ident::new("__Tool", at);
+    let at = Span::call_site().located_at(error_span(path.segments.last()));
+    let marker = Ident::new("__Tool", at);
     quote!(#(#attrs)* {
         #[allow(dead_code)]
-        type #twin = #glue::PlainFunction;
+        type #marker = #glue::PlainFunction;
         {
             #[allow(deprecated)]
-            use #path as #twin;
-            <#twin as #glue::Declare<_>>::tool
+            use #path as #marker;
+            <#marker as #glue::Declare<_>>::tool
         }
     })
 }

@@ -1,4 +1,4 @@
-//! Reads the `a, b = value, c(..)` inside any of our attributes, recovering after each mistake.
+//! Parses the `a, b = value, c(..)` inside any of our attributes, and continues after an error.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
@@ -7,16 +7,16 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, Lit, LitStr, Meta, Path, Token};
 
 use crate::errors::{Errors, choices, nearest};
-use crate::syntax::{literal, peel_expr, string_literal};
+use crate::syntax::{literal, peel_expr, string_literal, unraw_literal};
 
 /// The options that one attribute takes in one position.
 pub(crate) struct Grammar {
-    /// How messages name the position.
+    /// The position, as error messages describe it.
     pub(crate) place: &'static str,
     /// An example of each option; the leading word is its name.
     pub(crate) usages: &'static [&'static str],
     pub(crate) repeatable: &'static [&'static str],
-    /// Advice for a word that is wrong here but is no misspelling.
+    /// The error message for a name that is not a typo, such as an option of another attribute.
     pub(crate) advice: fn(&str) -> Option<String>,
 }
 
@@ -28,6 +28,12 @@ pub(crate) struct Entry {
     value: Value,
 }
 
+/// An option's parsed value, with the key that errors about it point at.
+pub(crate) struct Keyed<T> {
+    pub(crate) key: Ident,
+    pub(crate) value: T,
+}
+
 enum Value {
     Absent,
     Expr(Box<Expr>),
@@ -36,6 +42,15 @@ enum Value {
 }
 
 impl Grammar {
+    pub(crate) const fn new(place: &'static str, usages: &'static [&'static str]) -> Self {
+        Self {
+            place,
+            usages,
+            repeatable: &[],
+            advice: |_| None,
+        }
+    }
+
     /// The options of every attribute called `name`.
     pub(crate) fn read_attributes(
         &self,
@@ -153,8 +168,8 @@ impl Entry {
         matches!(self.value, Value::Absent)
     }
 
-    /// The key of an option that takes no value.
-    pub(crate) fn flag(&self, errors: &mut Errors) -> Ident {
+    /// Checks that the option has no value, and returns its key.
+    pub(crate) fn flag_key(&self, errors: &mut Errors) -> Ident {
         if !self.is_bare() {
             let message = format!("`{}` takes no value; write it alone", self.name);
             errors.at(&self.key, message);
@@ -162,10 +177,15 @@ impl Entry {
         self.key.clone()
     }
 
-    /// The same, for an option of which only the presence matters.
-    pub(crate) fn switch(&self, errors: &mut Errors) -> bool {
-        self.flag(errors);
+    /// Checks that the option has no value, and returns `true`.
+    pub(crate) fn flag(&self, errors: &mut Errors) -> bool {
+        self.flag_key(errors);
         true
+    }
+
+    pub(crate) fn keyed<T>(&self, value: T) -> Keyed<T> {
+        let key = self.key.clone();
+        Keyed { key, value }
     }
 
     pub(crate) fn expr(&self, errors: &mut Errors) -> Option<Expr> {
@@ -173,7 +193,7 @@ impl Entry {
     }
 
     /// A string literal, or an expression that may be a constant string.
-    pub(crate) fn text(&self, errors: &mut Errors) -> Option<Expr> {
+    pub(crate) fn string_expr(&self, errors: &mut Errors) -> Option<Expr> {
         self.value_as(errors, |expr| {
             matches!(literal(expr), None | Some(Lit::Str(_))).then(|| expr.clone())
         })
@@ -242,6 +262,5 @@ pub(crate) fn name(input: ParseStream<'_>) -> syn::Result<LitStr> {
     if input.peek(LitStr) {
         return input.parse();
     }
-    let ident = Ident::parse_any(input)?;
-    Ok(LitStr::new(&ident.unraw().to_string(), ident.span()))
+    Ok(unraw_literal(&Ident::parse_any(input)?))
 }

@@ -1,8 +1,9 @@
-//! Questions about how a type or an expression is spelt.
+//! Helpers that inspect types, expressions, attributes and names as they are written.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Expr, GenericArgument, Lit, LitStr, PathArguments, Type, UnOp};
+use syn::ext::IdentExt;
+use syn::{Expr, GenericArgument, Lit, LitStr, Meta, PathArguments, Type, UnOp};
 
 /// Removes parentheses, and the invisible groups that `macro_rules!` leaves.
 pub(crate) fn peel(ty: &Type) -> &Type {
@@ -21,7 +22,7 @@ pub(crate) fn peel_expr(expr: &Expr) -> &Expr {
     }
 }
 
-/// The last word of a type's path.
+/// The last segment of a type's path.
 pub(crate) fn type_name(ty: &Type) -> Option<String> {
     match peel(ty) {
         Type::Path(ty) if ty.qself.is_none() => Some(ty.path.segments.last()?.ident.to_string()),
@@ -87,4 +88,21 @@ pub(crate) fn split_commas(tokens: TokenStream) -> Vec<TokenStream> {
         .filter(|part| !part.is_empty())
         .map(|part| part.iter().cloned().collect())
         .collect()
+}
+
+pub(crate) fn is_tool(meta: &Meta) -> bool {
+    let last = meta.path().segments.last();
+    last.is_some_and(|segment| segment.ident == "tool")
+}
+
+pub(crate) fn is_tool_name(name: &str) -> bool {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
+    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.len() <= 64
+        && name.chars().all(allowed)
+}
+
+/// An identifier as the model sees it, without `r#`.
+pub(crate) fn unraw_literal(ident: &Ident) -> LitStr {
+    LitStr::new(&ident.unraw().to_string(), ident.span())
 }

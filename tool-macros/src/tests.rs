@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
+use syn::{DeriveInput, parse_quote};
 
 use crate::{context, list, tool, tool_error, toolset};
 
@@ -37,8 +38,8 @@ fn shop() -> TokenStream {
     }
 }
 
-fn order_error() -> TokenStream {
-    quote! {
+fn order_error() -> DeriveInput {
+    parse_quote! {
         enum OrderError {
             #[tool_error(not_found, hint = "Check {email}.")]
             NoCustomer { email: String, #[tool_error(did_you_mean)] near: Vec<String> },
@@ -89,19 +90,19 @@ fn result_and_guard_options() {
 
 #[test]
 fn error_mapping() {
-    insta::assert_snapshot!(pretty(tool_error::expand(order_error())));
+    insta::assert_snapshot!(pretty(tool_error::expand(&order_error())));
 }
 
 #[test]
 fn context_fields() {
-    let app = quote!(
+    let app = parse_quote!(
         struct App {
             mail: Arc<dyn Mail>,
             #[context(skip)]
             port: u16,
         }
     );
-    insta::assert_snapshot!(pretty(context::expand(app)));
+    insta::assert_snapshot!(pretty(context::expand(&app)));
 }
 
 #[test]
@@ -121,8 +122,8 @@ fn a_renamed_runtime_is_the_only_one_named() {
     let expansions = [
         tool::expand(option.clone(), search_orders()),
         toolset::expand(option.clone(), shop()),
-        tool_error::expand(quote!(#[tool_error(#option)] #error)),
-        context::expand(quote!(
+        tool_error::expand(&parse_quote!(#[tool_error(#option)] #error)),
+        context::expand(&parse_quote!(
             #[context(#option)]
             struct App(Db);
         )),
@@ -143,7 +144,7 @@ fn a_half_typed_body_passes_through() {
 }
 
 #[test]
-fn a_half_typed_signature_keeps_its_twin() {
+fn a_half_typed_signature_keeps_its_marker_struct() {
     let expansion = tool::expand(quote!(), quote!(fn trim(text: ) {})).to_string();
     assert!(expansion.contains("struct trim"));
 }

@@ -9,18 +9,16 @@ use crate::cfg::{self, Condition};
 use crate::errors::Errors;
 use crate::function::Function;
 use crate::options::Grammar;
-use crate::paths::{self, local, shown_at};
-use crate::tool::{Owner, Tool};
+use crate::paths::{self, error_span, local};
+use crate::syntax::is_tool;
+use crate::tool;
+use crate::tool::model::{Owner, Tool};
 
-const OPTIONS: Grammar = Grammar {
-    place: "in `#[toolset(..)]`",
-    usages: &["crate = path::to::runtime"],
-    repeatable: &[],
-    advice: |_| None,
-};
+const OPTIONS: Grammar = Grammar::new("in `#[toolset(..)]`", &["crate = path::to::runtime"]);
 
-/// Leads the options when the macro invokes itself: `cfg` may have removed every tool by then.
-const AGAIN: &str = "__again";
+/// The first option when the macro invokes itself. An empty block is then allowed, since `cfg` may
+/// have removed every tool.
+const RECURSIVE: &str = "__recursive";
 
 /// An `impl` block, parsed only as far as its tools' signatures.
 struct Block {
@@ -38,7 +36,7 @@ enum Part {
 
 pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut options = options.into_iter().peekable();
-    let again = options.next_if(|it| it.to_string() == AGAIN).is_some();
+    let recursive = options.next_if(|it| it.to_string() == RECURSIVE).is_some();
     let options: TokenStream = options.collect();
 
     let mut errors = Errors::default();
@@ -51,11 +49,12 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
         return quote!(#item #errors);
     };
 
-    if let Some(condition) = block.first_condition() {
-        let again = syn::Ident::new(AGAIN, Span::call_site());
+    let condition = block.methods().find_map(Condition::first_in);
+    if let Some(condition) = condition {
+        let recursive = syn::Ident::new(RECURSIVE, Span::call_site());
         return condition.branch(|holds| {
             let block = block.emit(|method| condition.apply(holds, method), None);
-            quote!(#[#glue::toolset(#again #options)] #block)
+            quote!(#[#glue::toolset(#recursive #options)] #block)
         });
     }
 
@@ -63,7 +62,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
         let message = "`#[toolset]` cannot go on a trait's `impl`; \
             put the tools in a plain `impl Type { .. }` block, and call the trait from them";
         errors.at(path, message);
-    } else if !again && block.methods().next().is_none() {
+    } else if !recursive && block.methods().next().is_none() {
         let message = "this `#[toolset]` has no tools; mark a method `#[tool]` \
             (methods written by a macro inside the block cannot be seen)";
         errors.at(&block.header.self_ty, message);
@@ -75,7 +74,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     quote!(#block #errors)
 }
 
-/// The tools that have no mistakes.
+/// Parses the block's tools, and returns the valid ones.
 fn read_tools(block: &mut Block, errors: &mut Errors) -> Vec<Tool> {
     let mut tools: Vec<Tool> = Vec::new();
     for method in block.methods() {
@@ -83,7 +82,7 @@ fn read_tools(block: &mut Block, errors: &mut Errors) -> Vec<Tool> {
         let Some(options) = take_options(method, errors) else {
             continue;
         };
-        let tool = Tool::read(options, method, Owner::Toolset, errors);
+        let tool = tool::read(options, method, Owner::Toolset, errors);
         let name = tool.name();
         if tools.iter().any(|it| it.name().value() == name.value()) {
             let message = format!(
@@ -99,12 +98,12 @@ fn read_tools(block: &mut Block, errors: &mut Errors) -> Vec<Tool> {
     tools
 }
 
-/// Leaves an inert `#[tool]` behind, without which the user's import would be unused.
+/// Takes a method's options. An inert `#[tool]` stays, or the user's import of it would be unused.
 fn take_options(method: &mut Function, errors: &mut Errors) -> Option<TokenStream> {
     let mut options = None;
     for attr in method.attrs.iter_mut().filter(|it| is_tool(&it.meta)) {
         match &attr.meta {
-            _ if options.is_some() => errors.at(&attr, crate::tool::REPEATED),
+            _ if options.is_some() => errors.at(&attr, tool::REPEATED),
             Meta::List(list) => options = Some(list.tokens.clone()),
             Meta::Path(_) => options = Some(TokenStream::new()),
             Meta::NameValue(_) => {
@@ -115,22 +114,17 @@ fn take_options(method: &mut Function, errors: &mut Errors) -> Option<TokenStrea
                 options = Some(TokenStream::new());
             }
         }
-        let (path, inert) = (attr.path(), crate::tool::inert());
+        let (path, inert) = (attr.path(), tool::inert());
         attr.meta = parse_quote!(#path(#inert));
     }
     options
-}
-
-pub(crate) fn is_tool(meta: &Meta) -> bool {
-    let last = meta.path().segments.last();
-    last.is_some_and(|segment| segment.ident == "tool")
 }
 
 fn into_tools(glue: &TokenStream, header: &ItemImpl, tools: &[Tool]) -> TokenStream {
     let owner = local("owner");
     let bounds = tools.iter().map(|tool| tool.bounds(glue));
     let tools = tools.iter().map(|tool| tool.construct(glue));
-    let shared = quote_spanned! {shown_at(&header.self_ty)=>
+    let shared = quote_spanned! {error_span(&header.self_ty)=>
         Self: ::core::marker::Send + ::core::marker::Sync + 'static
     };
     quote! {
@@ -172,10 +166,6 @@ impl Block {
         })
     }
 
-    fn first_condition(&mut self) -> Option<Condition> {
-        self.methods().find_map(Condition::first_in)
-    }
-
     fn emit(
         &self,
         edit: impl Fn(&Function) -> Option<Function>,
@@ -205,7 +195,7 @@ fn parts(input: ParseStream<'_>) -> syn::Result<Vec<Part>> {
 }
 
 fn starts_tool(input: ParseStream<'_>) -> bool {
-    let marked = |attrs: Vec<Attribute>| attrs.iter().any(|it| cfg::may_be(&it.meta, is_tool));
+    let marked = |attrs: Vec<Attribute>| attrs.iter().any(|it| cfg::any_nested(&it.meta, is_tool));
     input.peek(Token![#])
         && input.fork().call(Attribute::parse_outer).is_ok_and(marked)
         && input.fork().parse::<Function>().is_ok()

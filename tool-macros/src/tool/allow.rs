@@ -1,13 +1,13 @@
-//! What `allow(..)` may name.
+//! The rule names that `allow(..)` accepts.
 
 use syn::LitStr;
 
 use crate::errors::{Errors, choices};
 
-/// The macro's own check.
+/// The one rule that the macro checks itself.
 pub(super) const MISSING_DOCS: &str = "missing_docs";
 
-/// That, then the lint's rules. A test in `tool-review` keeps the two lists equal.
+/// `missing_docs`, then the lint's rules. A test in `tool-review` keeps these equal to its own.
 const RULES: &[&str] = &[
     MISSING_DOCS,
     "missing_description",

@@ -1,9 +1,9 @@
-//! What `#[arg(..)]` says.
+//! The options of `#[arg(..)]`.
 
 use proc_macro2::Ident;
 use syn::{Attribute, Expr, ExprRange, Lit, LitStr, RangeLimits, parse_quote};
 
-use super::lend::{Lent, Scalar};
+use super::borrowed::{ParamType, Scalar};
 use crate::errors::Errors;
 use crate::options::{Entry, Grammar};
 use crate::syntax::{integer, literal, peel_expr, string_literal};
@@ -30,9 +30,7 @@ const GRAMMAR: Grammar = Grammar {
             "optional" | "required" => {
                 "a parameter is required unless it is an `Option` or has `#[arg(default)]`"
             }
-            "context" | "call" => {
-                return Some(format!("write `#[{word}]` in place of `#[arg({word})]`"));
-            }
+            "context" | "call" => &format!("write `#[{word}]` in place of `#[arg({word})]`"),
             _ => return None,
         };
         Some(advice.to_owned())
@@ -48,22 +46,22 @@ pub(super) struct ArgOptions {
     pub(super) rename: Option<LitStr>,
     pub(super) examples: Vec<Expr>,
     pub(super) exact: bool,
-    pub(super) flatten: Option<Ident>,
+    pub(super) flatten: bool,
 }
 
 pub(super) enum DefaultValue {
-    /// A bare `default`: the type's own.
+    /// A bare `default`, which uses the type's `Default` impl.
     OfType(Ident),
     Given(Box<Expr>),
 }
 
 impl ArgOptions {
-    pub(super) fn read(attrs: &[Attribute], ty: &Lent, errors: &mut Errors) -> Self {
+    pub(super) fn read(attrs: &[Attribute], ty: &ParamType, errors: &mut Errors) -> Self {
         let entries = GRAMMAR.read_attributes("arg", attrs, errors);
         let flatten = entries.iter().any(|entry| entry.name == "flatten");
         let mut options = Self::default();
         for entry in &entries {
-            match misfit(entry.name, flatten, ty) {
+            match why_inapplicable(entry.name, flatten, ty) {
                 Some(message) => errors.at(&entry.key, message),
                 None => options.set(entry, errors),
             }
@@ -83,8 +81,8 @@ impl ArgOptions {
             "pattern" => self.pattern = pattern(entry, errors),
             "rename" => self.rename = entry.string(errors),
             "example" => self.examples.extend(entry.expr(errors)),
-            "exact" => self.exact = entry.switch(errors),
-            "flatten" => self.flatten = Some(entry.flag(errors)),
+            "exact" => self.exact = entry.flag(errors),
+            "flatten" => self.flatten = entry.flag(errors),
             other => unreachable!("`{other}` is in the grammar but is not read"),
         }
     }
@@ -103,8 +101,8 @@ impl ArgOptions {
     }
 }
 
-/// Why an option cannot apply, where the type's spelling shows it. The runtime checks the rest.
-fn misfit(option: &str, flatten: bool, ty: &Lent) -> Option<String> {
+/// Why an option cannot apply, if the type as written shows it. The runtime checks the rest.
+fn why_inapplicable(option: &str, flatten: bool, ty: &ParamType) -> Option<String> {
     let message = match (option, ty.scalar()) {
         ("flatten", Some(_)) => "only a struct or a tagged enum has fields to flatten; remove this",
         ("flatten" | "exact", _) => return None,
@@ -163,7 +161,7 @@ fn integer_ends(range: &Expr) -> (Option<i128>, Option<i128>) {
 }
 
 fn pattern(entry: &Entry, errors: &mut Errors) -> Option<Expr> {
-    let pattern = entry.text(errors)?;
+    let pattern = entry.string_expr(errors)?;
     if let Some(text) = string_literal(&pattern)
         && let Err(error) = regex_syntax::parse(&text.value())
     {

@@ -1,7 +1,7 @@
-//! Doc attributes, and a light scan of them for the mistakes worth a compile error.
+//! Doc attributes, and a simple scan of them for the mistakes that can be compile errors.
 //!
-//! The runtime parses the Markdown properly and checks it again at build. So this scan may miss a
-//! mistake, but must never invent one.
+//! The runtime parses the Markdown properly and checks it again when the registry is built. So this
+//! scan may miss a mistake, but must never report a false one.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -9,7 +9,7 @@ use syn::{Attribute, Expr, LitStr, Meta};
 
 use crate::syntax::string_literal;
 
-/// The values of an item's `#[doc = ..]` attributes. As tokens, a `&[&str]`.
+/// The values of an item's `#[doc = ..]` attributes. They expand to a `&[&str]`.
 pub(super) struct Docs(Vec<Expr>);
 
 /// What a doc comment holds.
@@ -19,7 +19,7 @@ pub(super) struct Outline<'a> {
     /// The name in each item under `# Arguments`, and the attribute that it is in.
     pub(super) arguments: Vec<(String, &'a LitStr)>,
     /// Whether there may be items that the scan could not read.
-    pub(super) unsure: bool,
+    pub(super) incomplete: bool,
 }
 
 impl ToTokens for Docs {
@@ -43,12 +43,12 @@ impl Docs {
         self.0.iter().all(blank)
     }
 
-    /// `None` if some of the text is not a literal.
+    /// Scans the text. Returns `None` if some of the text is not a literal.
     pub(super) fn outline(&self) -> Option<Outline<'_>> {
         let mut scan = Scan::default();
         for doc in &self.0 {
             let doc = string_literal(doc)?;
-            for line in undecorated(&doc.value()) {
+            for line in lines_without_stars(&doc.value()) {
                 scan.line(line, doc);
             }
         }
@@ -57,7 +57,7 @@ impl Docs {
 }
 
 /// The lines of one attribute, without the column of stars in a block comment.
-fn undecorated(text: &str) -> Vec<&str> {
+fn lines_without_stars(text: &str) -> Vec<&str> {
     let mut lines: Vec<_> = text.lines().collect();
     let starred = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with('*');
     if lines.iter().skip(1).all(starred) {
@@ -71,7 +71,7 @@ fn undecorated(text: &str) -> Vec<&str> {
 #[derive(Default)]
 struct Scan<'a> {
     outline: Outline<'a>,
-    /// The marks that opened the code block that we are in.
+    /// The backticks or tildes that opened the current code block.
     fence: Option<String>,
     /// The section that is left out of the description, with its heading's level.
     hidden: Option<(usize, Section)>,
@@ -98,9 +98,9 @@ impl<'a> Scan<'a> {
         } else if let Some((level, title)) = heading(text) {
             self.heading(level, title);
         } else if text.starts_with("==") || text.starts_with("--") {
-            // An underlined heading, which only the runtime follows.
+            // This may be an underlined (setext) heading, which only the runtime parses.
             self.hidden = None;
-            self.outline.unsure = true;
+            self.outline.incomplete = true;
         } else if let Some((_, Section::Arguments)) = self.hidden {
             self.item(line, doc);
         } else {
@@ -111,7 +111,7 @@ impl<'a> Scan<'a> {
     fn heading(&mut self, level: usize, title: &str) {
         match &mut self.hidden {
             Some((outer, section)) if level > *outer => {
-                self.outline.unsure = true;
+                self.outline.incomplete = true;
                 *section = Section::Other;
             }
             _ => {
@@ -139,7 +139,7 @@ impl<'a> Scan<'a> {
         }
         match item_name(item) {
             Some(name) => self.outline.arguments.push((name.to_owned(), doc)),
-            None => self.outline.unsure = true,
+            None => self.outline.incomplete = true,
         }
     }
 }

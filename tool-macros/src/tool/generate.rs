@@ -1,24 +1,23 @@
-//! Generates the expression that makes a checked tool: its `Spec`, and a closure that calls it.
+//! Generates the expression that constructs a tool: its `Spec`, and a closure that calls it.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{LitStr, ReturnType};
 
-use super::options::{Period, Selection};
+use super::model::{Owner, Tool};
 use super::param::Param;
-use super::values::param_spec;
-use super::{Owner, Tool, spelling};
-use crate::paths::{local, local_at, option, shown_at};
-use crate::syntax::wrapped;
-use crate::tool_error::convert;
+use super::param_spec::param_spec;
+use crate::options::Keyed;
+use crate::paths::{error_span, local, local_at, option, to_tool_error};
+use crate::syntax::{unraw_literal, wrapped};
 
 impl Tool {
-    /// What the tool asks of the context `__C`, as predicates with a comma after each.
+    /// The `where` predicates that the tool needs on the context `__C`, each followed by a comma.
     pub(crate) fn bounds(&self, glue: &TokenStream) -> TokenStream {
         let mut bounds = TokenStream::new();
         for param in &self.params {
-            if let Param::Context(_, ty) = param {
-                let at = Span::call_site().located_at(shown_at(ty));
+            if let Param::Context(ty) = param {
+                let at = Span::call_site().located_at(error_span(ty));
                 let glue = respan(glue, at);
                 bounds.extend(quote_spanned!(at=> __C: #glue::Provides<#ty>,));
             }
@@ -30,12 +29,12 @@ impl Tool {
         bounds
     }
 
-    /// For a free function, a `Tool<__C>`. For a method, adds one to the `Toolset` in scope.
+    /// An expression that returns a `Tool<__C>` or, for a method, adds one to the `Toolset` in scope.
     pub(crate) fn construct(&self, glue: &TokenStream) -> TokenStream {
         let (this, context, input) = (local("this"), local("context"), local("input"));
         let (spec, mut body) = (self.spec(glue), self.body(glue));
         let kind = if self.sig.asyncness.is_some() {
-            let at = shown_at(&self.sig.ident);
+            let at = error_span(&self.sig.ident);
             body = quote_spanned!(at=> ::std::boxed::Box::pin(async move #body));
             quote!(asynchronous)
         } else if self.options.blocking.is_some() {
@@ -58,7 +57,7 @@ impl Tool {
 
     fn spec(&self, glue: &TokenStream) -> TokenStream {
         let options = &self.options;
-        let (name, ident, docs) = (self.name(), spelling(&self.sig.ident), &self.docs);
+        let (name, ident, docs) = (self.name(), unraw_literal(&self.sig.ident), &self.docs);
         let spec = local("spec");
         let mut fields = quote!(#spec.name = #name; #spec.ident = #ident; #spec.doc = #docs;);
         let mut set = |field: &str, value: Option<TokenStream>| {
@@ -69,22 +68,22 @@ impl Tool {
         set("title", some(options.title.as_ref()));
         set("description", some(options.description.as_ref()));
         set("effect", some(effect.map(|it| quote!(#glue::Effect::#it))));
-        set("idempotent", switch(options.idempotent));
-        set("closed_world", switch(options.closed_world));
+        set("idempotent", flag(options.idempotent));
+        set("closed_world", flag(options.closed_world));
         set("tags", slice(&options.tags));
         set("exactly_one_of", self.groups(&options.exactly_one_of));
         set("at_least_one_of", self.groups(&options.at_least_one_of));
         set("examples", slice(&options.examples));
-        set("allow_missing_docs", switch(options.allow_missing_docs));
+        set("allow_missing_docs", flag(options.allow_missing_docs));
         set("allow", slice(&options.allow));
-        set("timeout", duration(options.timeout.as_ref()));
+        set("timeout", duration(options.timeout_ms.as_ref()));
         set("empty", some(options.empty.as_ref()));
         set("max_output", some(options.max_output.as_ref()));
         set("fields", selection(options.fields.as_ref()));
         set("compact", selection(options.compact.as_ref()));
         set("items", some(options.items.as_ref()));
-        set("confirm", switch(options.confirm));
-        set("once", duration(options.once.as_ref()));
+        set("confirm", flag(options.confirm));
+        set("once", duration(options.once_ms.as_ref()));
 
         let params = self.arguments().map(|it| param_spec(glue, it));
         let rest = self.result_spec(glue);
@@ -148,12 +147,12 @@ impl Tool {
                             return #glue::unreadable();
                         };
                     });
-                    argument.ty.lend(variable)
+                    argument.ty.as_argument(variable)
                 }
-                Param::Context(_, ty) => quote!(<__C as #glue::Provides<#ty>>::provide(#context)),
-                Param::Call(_, ty) => {
+                Param::Context(ty) => quote!(<__C as #glue::Provides<#ty>>::provide(#context)),
+                Param::Call(ty) => {
                     let input = local_at("input", ty);
-                    quote_spanned!(shown_at(ty)=> #input.call())
+                    quote_spanned!(error_span(ty)=> #input.call())
                 }
             });
         }
@@ -161,12 +160,12 @@ impl Tool {
         let wait = self.sig.asyncness.map(|_| quote!(.await));
         let call = quote!(#function(#(#passed),*) #wait);
         let ReturnType::Type(_, returned) = &self.sig.output else {
-            return quote_spanned!(shown_at(&self.sig.ident)=> { #(#reads)* #call; #glue::done() });
+            return quote_spanned!(error_span(&self.sig.ident)=> { #(#reads)* #call; #glue::done() });
         };
 
         let value = local_at("value", wrapped(returned, "Result").unwrap_or(returned));
         let error = local("error");
-        let converted = convert(glue, &error);
+        let converted = to_tool_error(glue, &error);
         let answer = quote! {
             let #result = #call;
             match (&#glue::probe(&#result)).__split(#result) {
@@ -176,11 +175,11 @@ impl Tool {
                 ::core::result::Result::Err(#error) => ::core::result::Result::Err(#converted),
             }
         };
-        quote_spanned!(shown_at(&self.sig.ident)=> { #(#reads)* #answer })
+        quote_spanned!(error_span(&self.sig.ident)=> { #(#reads)* #answer })
     }
 }
 
-/// The path with its position moved, so that an error about a bound shows only the user's type.
+/// Moves the path's span, so that an error about a bound points only at the user's type.
 fn respan(path: &TokenStream, at: Span) -> TokenStream {
     let tokens = path.clone().into_iter().map(|mut token| {
         token.set_span(token.span().located_at(at));
@@ -193,7 +192,7 @@ fn some(value: Option<impl ToTokens>) -> Option<TokenStream> {
     value.is_some().then(|| option(value))
 }
 
-fn switch(on: bool) -> Option<TokenStream> {
+fn flag(on: bool) -> Option<TokenStream> {
     on.then(|| quote!(true))
 }
 
@@ -201,12 +200,12 @@ fn slice(items: &[impl ToTokens]) -> Option<TokenStream> {
     (!items.is_empty()).then(|| quote!(&[#(#items),*]))
 }
 
-fn selection(selection: Option<&Selection>) -> Option<TokenStream> {
-    let names = &selection?.names;
+fn selection(selection: Option<&Keyed<Vec<LitStr>>>) -> Option<TokenStream> {
+    let names = &selection?.value;
     some(Some(quote!(&[#(#names),*])))
 }
 
-fn duration(period: Option<&Period>) -> Option<TokenStream> {
-    let millis = Literal::u64_unsuffixed(period?.millis);
+fn duration(millis: Option<&Keyed<u64>>) -> Option<TokenStream> {
+    let millis = Literal::u64_unsuffixed(millis?.value);
     some(Some(quote!(::core::time::Duration::from_millis(#millis))))
 }

@@ -1,52 +1,36 @@
-//! `#[tool]`: read the function, check it, then generate.
+//! `#[tool]`: parses the function, validates it, and generates its marker struct.
 
 mod allow;
 mod arg;
-mod check;
+mod borrowed;
 mod docs;
 mod generate;
-mod lend;
+pub(crate) mod model;
 mod options;
 mod param;
-mod values;
+mod param_spec;
+mod validate;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
-use syn::ext::IdentExt;
-use syn::{LitStr, Signature, Visibility, parse_quote};
+use syn::{Visibility, parse_quote};
 
 use self::docs::Docs;
+use self::model::{Owner, Tool};
 use self::options::Options;
-use self::param::{Argument, Param};
+use self::param::Param;
+use self::validate::validate;
 use crate::cfg::Condition;
 use crate::errors::Errors;
 use crate::function::Function;
 use crate::paths;
-use crate::toolset::is_tool;
-
-pub(crate) use self::check::is_tool_name;
+use crate::syntax::is_tool;
 
 pub(crate) const REPEATED: &str = "`#[tool]` is given twice; put all the options in one";
 
-/// The option with which `#[toolset]` says that it has dealt with a method.
+/// The option that makes `#[tool]` do nothing. `#[toolset]` puts it on the methods it expanded.
 pub(crate) fn inert() -> Ident {
     Ident::new("__inert", Span::call_site())
-}
-
-/// Where a tool's function is written.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Owner {
-    Module,
-    Toolset,
-}
-
-/// All that was written about one tool.
-pub(crate) struct Tool {
-    owner: Owner,
-    options: Options,
-    docs: Docs,
-    sig: Signature,
-    params: Vec<Param>,
 }
 
 pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
@@ -55,7 +39,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     }
     let mut errors = Errors::default();
     let Ok(mut function) = syn::parse2::<Function>(item.clone()) else {
-        return unparsed(options, &item);
+        return expand_unparsed(options, &item);
     };
     if let Some(condition) = Condition::first_in(&mut function) {
         let glue = glue_from(options.clone());
@@ -68,7 +52,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
         errors.at(repeated, REPEATED);
     }
 
-    let tool = Tool::read(options, &mut function, Owner::Module, &mut errors);
+    let tool = read(options, &mut function, Owner::Module, &mut errors);
     if let Some(receiver) = function.sig.receiver() {
         let message = "a method can be a tool only in a `#[toolset]`; put that attribute on \
             the `impl` block, and write the method in it directly, not through a macro";
@@ -77,21 +61,23 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     }
     let glue = paths::glue(tool.options.krate.as_ref());
     let valid = (errors.count() == 0).then_some(&tool);
-    let twin = twin(&glue, &function.vis, &function.sig.ident, valid);
-    quote!(#function #twin #errors)
+    let marker = marker_struct(&glue, &function.vis, &function.sig.ident, valid);
+    quote!(#function #marker #errors)
 }
 
-/// For an item that is no function, or whose signature is still being typed.
-fn unparsed(options: TokenStream, item: &TokenStream) -> TokenStream {
+/// The expansion for an item that is not a function, or whose signature is still being typed.
+fn expand_unparsed(options: TokenStream, item: &TokenStream) -> TokenStream {
     let mut errors = Errors::default();
     let message = "`#[tool]` goes on a function; for an `impl` block, use `#[toolset]`";
     errors.at(TokenStream::new(), message);
     let tokens = item.clone().into_iter();
-    let twin = match tokens.skip_while(|it| it.to_string() != "fn").nth(1) {
-        Some(TokenTree::Ident(name)) => twin(&glue_from(options), &parse_quote!(pub), &name, None),
+    let marker = match tokens.skip_while(|it| it.to_string() != "fn").nth(1) {
+        Some(TokenTree::Ident(name)) => {
+            marker_struct(&glue_from(options), &parse_quote!(pub), &name, None)
+        }
         _ => TokenStream::new(),
     };
-    quote!(#item #twin #errors)
+    quote!(#item #marker #errors)
 }
 
 fn glue_from(options: TokenStream) -> TokenStream {
@@ -99,9 +85,14 @@ fn glue_from(options: TokenStream) -> TokenStream {
     paths::glue(options.krate.as_ref())
 }
 
-/// A type with the function's name, which follows it through every `use`. Without a valid tool it
-/// is a stand-in, so that `tools![..]` adds no second error.
-fn twin(glue: &TokenStream, vis: &Visibility, name: &Ident, tool: Option<&Tool>) -> TokenStream {
+/// A struct with the function's name, so that every `use` of the function imports it too. It is
+/// generated for an invalid tool as well, so that `tools![..]` adds no second error.
+fn marker_struct(
+    glue: &TokenStream,
+    vis: &Visibility,
+    name: &Ident,
+    tool: Option<&Tool>,
+) -> TokenStream {
     let bounds = tool.map(|tool| tool.bounds(glue));
     let body = tool.map_or_else(|| quote!(#glue::absent()), |tool| tool.construct(glue));
     quote! {
@@ -124,57 +115,26 @@ fn twin(glue: &TokenStream, vis: &Visibility, name: &Ident, tool: Option<&Tool>)
     }
 }
 
-impl Tool {
-    /// Reads and checks a tool, and takes from the function what the compiler would refuse.
-    pub(crate) fn read(
-        options: TokenStream,
-        function: &mut Function,
-        owner: Owner,
-        errors: &mut Errors,
-    ) -> Self {
-        let options = Options::read(options, errors);
-        let inputs = function.sig.inputs.iter_mut();
-        let params = inputs.filter_map(|it| Param::take(it, errors)).collect();
-        let tool = Self {
-            owner,
-            options,
-            docs: Docs::of(&function.attrs),
-            sig: function.sig.clone(),
-            params,
-        };
-        check::check(&tool, errors);
-        // The parameters are the tool's interface, so the usual advice to group them is wrong.
-        let allow = parse_quote!(#[allow(clippy::too_many_arguments)]);
-        function.attrs.push(allow);
-        tool
-    }
-
-    pub(crate) fn name(&self) -> LitStr {
-        let name = self.options.name.clone();
-        name.unwrap_or_else(|| spelling(&self.sig.ident))
-    }
-
-    /// The parameters that the model gives.
-    fn arguments(&self) -> impl Iterator<Item = &Argument> {
-        self.params.iter().filter_map(|param| match param {
-            Param::Argument(argument) => Some(&**argument),
-            _ => None,
-        })
-    }
-
-    /// The parameter with this declared name or, failing that, this name in Rust.
-    fn argument(&self, name: &str) -> Option<&Argument> {
-        let declared = self.arguments().find(|it| it.name().value() == name);
-        declared.or_else(|| self.arguments().find(|it| it.ident.value() == name))
-    }
-
-    /// Whether there may be parameters that only the runtime can see.
-    fn flattens(&self) -> bool {
-        self.arguments().any(|it| it.options.flatten.is_some())
-    }
-}
-
-/// An identifier as the model sees it, without `r#`.
-fn spelling(ident: &Ident) -> LitStr {
-    LitStr::new(&ident.unraw().to_string(), ident.span())
+/// Parses and validates a tool, and removes the parameter attributes that rustc would refuse.
+pub(crate) fn read(
+    options: TokenStream,
+    function: &mut Function,
+    owner: Owner,
+    errors: &mut Errors,
+) -> Tool {
+    let options = Options::read(options, errors);
+    let inputs = function.sig.inputs.iter_mut();
+    let params = inputs.filter_map(|it| Param::take(it, errors)).collect();
+    let tool = Tool {
+        owner,
+        options,
+        docs: Docs::of(&function.attrs),
+        sig: function.sig.clone(),
+        params,
+    };
+    validate(&tool, errors);
+    // The parameters are the tool's interface, so the usual advice to group them is wrong.
+    let allow = parse_quote!(#[allow(clippy::too_many_arguments)]);
+    function.attrs.push(allow);
+    tool
 }

@@ -1,4 +1,4 @@
-//! What `#[tool(..)]` says.
+//! The options of `#[tool(..)]`.
 
 use proc_macro2::{Ident, TokenStream};
 use syn::parse::{Parse, ParseStream};
@@ -6,7 +6,7 @@ use syn::{Expr, LitStr, Path, Token};
 
 use super::allow;
 use crate::errors::Errors;
-use crate::options::{Entry, Grammar, name};
+use crate::options::{Entry, Grammar, Keyed, name};
 use crate::syntax::{integer, literal};
 
 const GRAMMAR: Grammar = Grammar {
@@ -65,30 +65,18 @@ pub(super) struct Options {
     pub(super) at_least_one_of: Vec<Vec<LitStr>>,
     pub(super) examples: Vec<Expr>,
     pub(super) blocking: Option<Ident>,
-    pub(super) timeout: Option<Period>,
+    pub(super) timeout_ms: Option<Keyed<u64>>,
     pub(super) empty: Option<Expr>,
     pub(super) max_output: Option<Expr>,
-    /// With the fields that are always kept.
-    pub(super) fields: Option<Selection>,
-    pub(super) compact: Option<Selection>,
+    /// The value lists the fields that are always kept.
+    pub(super) fields: Option<Keyed<Vec<LitStr>>>,
+    pub(super) compact: Option<Keyed<Vec<LitStr>>>,
     pub(super) items: Option<Expr>,
     pub(super) confirm: bool,
-    pub(super) once: Option<Period>,
+    pub(super) once_ms: Option<Keyed<u64>>,
     pub(super) allow_missing_docs: bool,
     pub(super) allow: Vec<LitStr>,
     pub(super) krate: Option<Path>,
-}
-
-/// An option whose value is a length of time.
-pub(super) struct Period {
-    pub(super) key: Ident,
-    pub(super) millis: u64,
-}
-
-/// An option that names fields of the result, and adds a parameter.
-pub(super) struct Selection {
-    pub(super) key: Ident,
-    pub(super) names: Vec<LitStr>,
 }
 
 impl Options {
@@ -105,28 +93,28 @@ impl Options {
             "read_only" => self.set_effect("ReadOnly", entry, errors),
             "writes" => self.set_effect("Writes", entry, errors),
             "destructive" => self.set_effect("Destructive", entry, errors),
-            "idempotent" => self.idempotent = entry.switch(errors),
-            "closed_world" => self.closed_world = entry.switch(errors),
+            "idempotent" => self.idempotent = entry.flag(errors),
+            "closed_world" => self.closed_world = entry.flag(errors),
             "name" => self.name = entry.string(errors),
-            "title" => self.title = entry.text(errors),
+            "title" => self.title = entry.string_expr(errors),
             "description" => {
-                self.description = entry.text(errors);
+                self.description = entry.string_expr(errors);
                 self.described = true;
             }
             "tags" => self.tags = entry.list(errors, Expr::parse),
             "exactly_one_of" => self.exactly_one_of.push(entry.list(errors, name)),
             "at_least_one_of" => self.at_least_one_of.push(entry.list(errors, name)),
-            "example" => self.examples.extend(entry.text(errors)),
-            "blocking" => self.blocking = Some(entry.flag(errors)),
-            "timeout" => self.timeout = period(entry, errors),
-            "empty" => self.empty = entry.text(errors),
+            "example" => self.examples.extend(entry.string_expr(errors)),
+            "blocking" => self.blocking = Some(entry.flag_key(errors)),
+            "timeout" => self.timeout_ms = duration(entry, errors),
+            "empty" => self.empty = entry.string_expr(errors),
             "max_output" => self.max_output = entry.value_as(errors, length),
-            "fields" if entry.is_bare() => self.fields = Some(selection(entry, Vec::new())),
-            "fields" => self.fields = Some(selection(entry, entry.list(errors, always).concat())),
-            "compact" => self.compact = Some(selection(entry, entry.list(errors, name))),
-            "items" => self.items = entry.text(errors),
-            "confirm" => self.confirm = entry.switch(errors),
-            "once" => self.once = period(entry, errors),
+            "fields" if entry.is_bare() => self.fields = Some(entry.keyed(Vec::new())),
+            "fields" => self.fields = Some(entry.keyed(entry.list(errors, always).concat())),
+            "compact" => self.compact = Some(entry.keyed(entry.list(errors, name))),
+            "items" => self.items = entry.string_expr(errors),
+            "confirm" => self.confirm = entry.flag(errors),
+            "once" => self.once_ms = duration(entry, errors),
             "allow" => {
                 for rule in entry.list(errors, name) {
                     allow::check(&rule, errors);
@@ -143,7 +131,7 @@ impl Options {
     }
 
     fn set_effect(&mut self, effect: &'static str, entry: &Entry, errors: &mut Errors) {
-        let key = entry.flag(errors);
+        let key = entry.flag_key(errors);
         if self.effect.replace(effect).is_some() {
             let message = "a tool has one effect; keep one of `read_only`, `writes` and \
                 `destructive` (which includes writing)";
@@ -152,12 +140,7 @@ impl Options {
     }
 }
 
-fn selection(entry: &Entry, names: Vec<LitStr>) -> Selection {
-    let key = entry.key.clone();
-    Selection { key, names }
-}
-
-/// `always(a, b)`.
+/// Parses `always(a, b)`.
 fn always(input: ParseStream<'_>) -> syn::Result<Vec<LitStr>> {
     if input.parse::<Ident>()? != "always" {
         return Err(input.error("expected `always`"));
@@ -174,7 +157,7 @@ fn length(expr: &Expr) -> Option<Expr> {
     possible.then(|| expr.clone())
 }
 
-fn period(entry: &Entry, errors: &mut Errors) -> Option<Period> {
+fn duration(entry: &Entry, errors: &mut Errors) -> Option<Keyed<u64>> {
     let text = entry.string(errors)?;
     let Some(millis) = millis(&text.value()) else {
         let message = "expected a whole number above zero and a unit (`ms`, `s`, `m`, `h` or `d`), \
@@ -182,8 +165,7 @@ fn period(entry: &Entry, errors: &mut Errors) -> Option<Period> {
         errors.at(text, message);
         return None;
     };
-    let key = entry.key.clone();
-    Some(Period { key, millis })
+    Some(entry.keyed(millis))
 }
 
 fn millis(text: &str) -> Option<u64> {
@@ -205,7 +187,7 @@ mod tests {
     use super::millis;
 
     #[test]
-    fn periods_need_a_positive_count_and_a_unit() {
+    fn durations_need_a_positive_count_and_a_unit() {
         assert_eq!(millis("250ms"), Some(250));
         assert_eq!(millis("2m"), Some(120_000));
         assert_eq!(millis("1d"), Some(86_400_000));

@@ -1,4 +1,4 @@
-//! One parameter of a tool's function, and who gives it.
+//! One parameter of a tool's function, which comes from the model, the context or the call.
 
 use std::mem;
 
@@ -7,19 +7,18 @@ use syn::spanned::Spanned;
 use syn::{Attribute, FnArg, LitStr, Meta, Pat, PatType, Type};
 
 use super::arg::ArgOptions;
+use super::borrowed::{ParamType, context_type};
 use super::docs::Docs;
-use super::lend::{Lent, context_type};
-use super::spelling;
 use crate::errors::{Errors, nearest};
 use crate::function::attrs_of;
-use crate::syntax::peel;
+use crate::syntax::{peel, unraw_literal};
 
 pub(super) enum Param {
     Argument(Box<Argument>),
     /// `#[context]`, with the type behind the reference.
-    Context(Option<LitStr>, Box<Type>),
+    Context(Box<Type>),
     /// `#[call]`, with the type as written.
-    Call(Option<LitStr>, Box<Type>),
+    Call(Box<Type>),
 }
 
 /// A parameter that the model gives.
@@ -27,10 +26,10 @@ pub(super) struct Argument {
     /// The name in Rust; empty for a pattern.
     pub(super) ident: LitStr,
     pub(super) docs: Docs,
-    pub(super) ty: Lent,
+    pub(super) ty: ParamType,
     pub(super) options: ArgOptions,
-    /// Whether it was read with no mistake. If not, it may not be an argument at all.
-    pub(super) sound: bool,
+    /// Whether it parsed without an error. If not, it may have been meant as `#[context]` or `#[call]`.
+    pub(super) valid: bool,
 }
 
 impl Argument {
@@ -53,44 +52,36 @@ impl Param {
             }
             return None;
         };
-        let ident = match &*input.pat {
-            Pat::Ident(pat) => Some(spelling(&pat.ident)),
-            _ => None,
-        };
         Some(match marker(&attrs, errors) {
-            Some("context") => Self::Context(ident, Box::new(context_type(&input.ty, errors))),
+            Some("context") => Self::Context(Box::new(context_type(&input.ty, errors))),
             Some(_) => {
                 if !matches!(peel(&input.ty), Type::Reference(it) if it.mutability.is_none()) {
                     errors.at(&input.ty, "a `#[call]` parameter has the type `&CallInfo`");
                 }
-                Self::Call(ident, input.ty.clone())
+                Self::Call(input.ty.clone())
             }
             None => {
-                let mut argument = argument(input, ident, &attrs, errors);
-                argument.sound = errors.count() == before;
+                let mut argument = argument(input, &attrs, errors);
+                argument.valid = errors.count() == before;
                 Self::Argument(Box::new(argument))
             }
         })
     }
+}
 
-    /// The name in Rust.
-    pub(super) fn ident(&self) -> Option<&LitStr> {
-        match self {
-            Self::Argument(argument) => Some(&argument.ident),
-            Self::Context(ident, _) | Self::Call(ident, _) => ident.as_ref(),
-        }
+/// A parameter's name in Rust, unless its pattern is more than a name.
+pub(super) fn ident_of(pattern: &Pat) -> Option<LitStr> {
+    match pattern {
+        Pat::Ident(pattern) => Some(unraw_literal(&pattern.ident)),
+        _ => None,
     }
 }
 
-fn argument(
-    input: &PatType,
-    ident: Option<LitStr>,
-    attrs: &[Attribute],
-    errors: &mut Errors,
-) -> Argument {
-    let ty = Lent::read(&input.ty, errors);
+fn argument(input: &PatType, attrs: &[Attribute], errors: &mut Errors) -> Argument {
+    let ident = ident_of(&input.pat);
+    let ty = ParamType::read(&input.ty, errors);
     let options = ArgOptions::read(attrs, &ty, errors);
-    if ident.is_none() && options.rename.is_none() && options.flatten.is_none() {
+    if ident.is_none() && options.rename.is_none() && !options.flatten {
         let message = "the model needs a name for this parameter; \
             use a plain name, add `#[arg(rename = \"..\")]`, \
             or take a struct of parameters as `#[arg(flatten)] name: Type`";
@@ -101,7 +92,7 @@ fn argument(
         docs: Docs::of(attrs),
         ty,
         options,
-        sound: true,
+        valid: true,
     }
 }
 

@@ -8,17 +8,12 @@ use syn::{DeriveInput, Generics, parse_quote};
 
 use super::model::{Action, Case, Mapped, Model};
 use super::template::{Template, variable, variable_name};
-use crate::paths::{self, local, option};
-
-/// An expression that makes a `ToolError` of a variable of any type. `ladders` must be in scope.
-pub(crate) fn convert(glue: &TokenStream, error: &Ident) -> TokenStream {
-    quote!((&&&&&&&&#glue::returned_error(&#error)).__failure(#error).into_error())
-}
+use crate::paths::{self, local, option, to_tool_error};
 
 pub(super) fn impls(input: &DeriveInput, model: &Model<'_>) -> TokenStream {
     let glue = paths::glue(model.krate.as_ref());
     let (name, error, specs) = (&input.ident, local("error"), local("specs"));
-    let generics = bounded(input, model);
+    let generics = generics_with_bounds(input, model);
     let (parameters, arguments, where_clause) = generics.split_for_impl();
     let ty = quote!(#name #arguments);
 
@@ -65,8 +60,8 @@ pub(super) fn impls(input: &DeriveInput, model: &Model<'_>) -> TokenStream {
     }
 }
 
-/// Keeps `?` and `.into()` compiling while the attributes have a mistake.
-pub(super) fn stand_in(input: &DeriveInput, model: &Model<'_>) -> TokenStream {
+/// Keeps `?` and `.into()` compiling while the attributes have an error.
+pub(super) fn fallback(input: &DeriveInput, model: &Model<'_>) -> TokenStream {
     let (glue, name) = (paths::glue(model.krate.as_ref()), &input.ident);
     let (parameters, arguments, where_clause) = input.generics.split_for_impl();
     quote! {
@@ -86,8 +81,8 @@ fn mapped<'a>(model: &'a Model<'_>) -> impl Iterator<Item = &'a Mapped<'a>> {
     })
 }
 
-/// The type's generics, with what the conversion needs of them.
-fn bounded(input: &DeriveInput, model: &Model<'_>) -> Generics {
+/// The type's generics, with the bounds that the conversion needs.
+fn generics_with_bounds(input: &DeriveInput, model: &Model<'_>) -> Generics {
     let mut generics = input.generics.clone();
     let (name, (_, arguments, _)) = (&input.ident, input.generics.split_for_impl());
     let predicates = &mut generics.make_where_clause().predicates;
@@ -95,7 +90,7 @@ fn bounded(input: &DeriveInput, model: &Model<'_>) -> Generics {
         let parameter = &parameter.ident;
         predicates.push(parse_quote!(#parameter: 'static));
     }
-    if input.generics.type_params().next().is_some() && mapped(model).any(Mapped::displays) {
+    if input.generics.type_params().next().is_some() && mapped(model).any(Mapped::uses_display) {
         predicates.push(parse_quote!(#name #arguments: ::core::fmt::Display));
     }
     generics
@@ -107,14 +102,14 @@ fn arm(glue: &TokenStream, ty: &TokenStream, case: &Case<'_>) -> TokenStream {
         Action::Map(mapped) => mapped,
         Action::Transparent(member, _) => {
             let inner = local("inner");
-            let converted = convert(glue, &inner);
+            let converted = to_tool_error(glue, &inner);
             return quote!(#path { #member: #inner } => return #converted,);
         }
     };
 
     let error = local("error");
     let spec = spec(glue, mapped);
-    let message = if mapped.displays() {
+    let message = if mapped.uses_display() {
         option(Some(quote!(<#ty as #glue::Message>::text(&#error))))
     } else {
         option(mapped.message.as_ref().map(Template::format))

@@ -1,11 +1,11 @@
-//! What `#[tool_error(..)]` says on a type or a variant.
+//! The options of `#[tool_error(..)]` on a type or a variant.
 
 use proc_macro2::Ident;
 use syn::{Attribute, LitStr, Path};
 
 use crate::errors::Errors;
 use crate::options::{Entry, Grammar};
-use crate::tool::is_tool_name;
+use crate::syntax::is_tool_name;
 
 const GRAMMAR: Grammar = Grammar {
     place: "in `#[tool_error(..)]`",
@@ -44,20 +44,25 @@ const GRAMMAR: Grammar = Grammar {
     },
 };
 
+const INVALID_CODE: &str = "a code is one word for programs to match, such as \"order_shipped\"; \
+    put a sentence in `message`";
+const INVALID_TOOL: &str = "`use_instead` is the name of one tool, such as \"search_orders\"; \
+    put a sentence in `hint`";
+
 #[derive(Clone, Default)]
 pub(super) struct Mapping {
     /// The name of a kind, or `transparent`.
-    pub(super) kind: Option<(Ident, &'static str)>,
+    pub(super) kind: Option<&'static str>,
     pub(super) code: Option<LitStr>,
     pub(super) message: Option<LitStr>,
     pub(super) hint: Option<LitStr>,
     pub(super) use_instead: Option<LitStr>,
     pub(super) retryable: Option<bool>,
     pub(super) krate: Option<Path>,
-    /// The first option that only means something beside a kind.
+    /// The first option that requires a kind, such as `code` or `hint`.
     pub(super) detail: Option<Ident>,
-    /// Whether it had a mistake, which may have been meant as the kind.
-    pub(super) faulty: bool,
+    /// Whether an option was invalid, in which case it may have been meant as the kind.
+    pub(super) has_errors: bool,
 }
 
 impl Mapping {
@@ -67,29 +72,29 @@ impl Mapping {
         for entry in GRAMMAR.read_attributes("tool_error", attrs, errors) {
             mapping.set(&entry, errors);
         }
-        mapping.faulty = errors.count() > before;
+        mapping.has_errors = errors.count() > before;
         mapping
     }
 
     fn set(&mut self, entry: &Entry, errors: &mut Errors) {
         match entry.name {
-            "code" => self.code = code(entry, errors),
+            "code" => self.code = identifier(entry, INVALID_CODE, errors),
             "message" => self.message = entry.string(errors),
             "hint" => self.hint = entry.string(errors),
-            "use_instead" => self.use_instead = tool_name(entry, errors),
+            "use_instead" => self.use_instead = identifier(entry, INVALID_TOOL, errors),
             "retryable" => self.retryable = entry.boolean(errors),
             "crate" => return self.krate = entry.path(errors),
-            kind => return self.set_kind(entry.flag(errors), kind, errors),
+            kind => return self.set_kind(entry.flag_key(errors), kind, errors),
         }
         self.detail.get_or_insert_with(|| entry.key.clone());
     }
 
     fn set_kind(&mut self, key: Ident, kind: &'static str, errors: &mut Errors) {
-        if let Some((_, first)) = self.kind {
+        if let Some(first) = self.kind {
             let message = format!("an error has one kind; keep either `{first}` or `{kind}`");
             errors.at(key, message);
         } else {
-            self.kind = Some((key, kind));
+            self.kind = Some(kind);
         }
     }
 
@@ -108,27 +113,16 @@ impl Mapping {
             retryable: self.retryable.or(default.retryable),
             krate: None,
             detail: self.detail.or(default.detail),
-            faulty: self.faulty || default.faulty,
+            has_errors: self.has_errors || default.has_errors,
         }
     }
 }
 
-fn code(entry: &Entry, errors: &mut Errors) -> Option<LitStr> {
-    let code = entry.string(errors)?;
-    if !is_tool_name(&code.value()) {
-        let message = "a code is one word for programs to match, such as \"order_shipped\"; \
-            put a sentence in `message`";
-        errors.at(&code, message);
+/// A string with the syntax of a tool's name.
+fn identifier(entry: &Entry, message: &str, errors: &mut Errors) -> Option<LitStr> {
+    let text = entry.string(errors)?;
+    if !is_tool_name(&text.value()) {
+        errors.at(&text, message);
     }
-    Some(code)
-}
-
-fn tool_name(entry: &Entry, errors: &mut Errors) -> Option<LitStr> {
-    let name = entry.string(errors)?;
-    if !is_tool_name(&name.value()) {
-        let message = "`use_instead` is the name of one tool, such as \"search_orders\"; \
-            put a sentence in `hint`";
-        errors.at(&name, message);
-    }
-    Some(name)
+    Some(text)
 }

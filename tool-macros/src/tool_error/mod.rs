@@ -12,18 +12,12 @@ use syn::DeriveInput;
 use self::model::Model;
 use crate::errors::Errors;
 
-pub(crate) use self::generate::convert;
-
-pub(crate) fn expand(item: TokenStream) -> TokenStream {
-    let input: DeriveInput = match syn::parse2(item) {
-        Ok(input) => input,
-        Err(error) => return error.into_compile_error(),
-    };
+pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
-    let model = Model::read(&input, &mut errors);
+    let model = Model::read(input, &mut errors);
     if errors.count() == 0 {
-        return generate::impls(&input, &model);
+        return generate::impls(input, &model);
     }
-    let stand_in = generate::stand_in(&input, &model);
-    quote!(#errors #stand_in)
+    let fallback = generate::fallback(input, &model);
+    quote!(#errors #fallback)
 }

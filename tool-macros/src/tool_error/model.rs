@@ -9,12 +9,10 @@ use super::template::Template;
 use crate::errors::Errors;
 use crate::options::Grammar;
 
-const ON_FIELD: Grammar = Grammar {
-    place: "in `#[tool_error(..)]` on a field",
-    usages: &["did_you_mean", "retry_after"],
-    repeatable: &[],
-    advice: |_| None,
-};
+const ON_FIELD: Grammar = Grammar::new(
+    "in `#[tool_error(..)]` on a field",
+    &["did_you_mean", "retry_after"],
+);
 
 pub(super) struct Model<'a> {
     pub(super) krate: Option<Path>,
@@ -43,7 +41,7 @@ pub(super) struct Mapped<'a> {
 
 impl Mapped<'_> {
     /// Whether the model reads the type's `Display` text.
-    pub(super) fn displays(&self) -> bool {
+    pub(super) fn uses_display(&self) -> bool {
         self.message.is_none() && !matches!(self.kind, "database_error" | "unknown")
     }
 }
@@ -60,7 +58,8 @@ impl<'a> Model<'a> {
                 cases.extend(action.map(|action| Case { path, action }));
             }
             Data::Enum(data) => {
-                if let (None, Some(detail), false) = (&outer.kind, &outer.detail, outer.faulty) {
+                if let (None, Some(detail), false) = (&outer.kind, &outer.detail, outer.has_errors)
+                {
                     let message = format!(
                         "on an enum, `{detail}` is part of the default mapping, which needs a kind; \
                         add one, or move `{detail}` to a variant"
@@ -103,7 +102,7 @@ fn action<'a>(
                 "did_you_mean" => &mut did_you_mean,
                 _ => &mut retry_after,
             };
-            let key = entry.flag(errors);
+            let key = entry.flag_key(errors);
             if slot.replace((member.clone(), &field.ty)).is_some() {
                 errors.at(&key, format!("only one field can be `{key}`; remove one"));
             }
@@ -111,8 +110,8 @@ fn action<'a>(
         }
     }
 
-    let Some((_, kind)) = mapping.kind else {
-        if !mapping.faulty {
+    let Some(kind) = mapping.kind else {
+        if !mapping.has_errors {
             let message = format!(
                 "say what kind of failure `{name}` is, as in `#[tool_error(not_found)]`; the kinds \
                 are `invalid_arguments`, `not_found`, `conflict`, `forbidden`, `rate_limited`, \

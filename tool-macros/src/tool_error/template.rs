@@ -41,10 +41,10 @@ pub(super) fn variable(member: &Member) -> Ident {
 }
 
 pub(super) fn variable_name(member: &Member) -> String {
-    format!("field_{}", spelling(member))
+    format!("field_{}", member_name(member))
 }
 
-fn spelling(member: &Member) -> String {
+fn member_name(member: &Member) -> String {
     match member {
         Member::Named(ident) => ident.unraw().to_string(),
         Member::Unnamed(index) => index.index.to_string(),
@@ -67,7 +67,10 @@ fn rewrite(mut text: &str, fields: &Fields, used: &mut Vec<Member>) -> Result<St
         let (name, style) = inside.split_at(inside.find(':').unwrap_or(inside.len()));
         let member = field(name.trim().trim_start_matches("r#"), fields)?;
         format.push_str(&format!("{{{}{style}}}", variable(&member)));
-        if used.iter().all(|it| spelling(it) != spelling(&member)) {
+        if used
+            .iter()
+            .all(|it| member_name(it) != member_name(&member))
+        {
             used.push(member);
         }
         text = after;
@@ -79,15 +82,10 @@ fn field(name: &str, fields: &Fields) -> Result<Member, String> {
     if name.is_empty() {
         return Err("name a field between the braces, as in `{id}` or `{0}`".into());
     }
-    fields
-        .members()
-        .find(|it| spelling(it) == name)
-        .ok_or_else(|| {
-            let names: Vec<_> = fields.members().map(|it| spelling(&it)).collect();
-            let names: Vec<_> = names.iter().map(String::as_str).collect();
-            format!(
-                "no field is named `{name}`; {}",
-                choices(name, "fields", &names)
-            )
-        })
+    if let Some(member) = fields.members().find(|it| member_name(it) == name) {
+        return Ok(member);
+    }
+    let names: Vec<_> = fields.members().map(|it| member_name(&it)).collect();
+    let choices = choices(name, "fields", &names);
+    Err(format!("no field is named `{name}`; {choices}"))
 }

@@ -5,9 +5,9 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, Lit, RangeLimits};
 
 use super::arg::DefaultValue;
-use super::lend::{Lent, Scalar};
+use super::borrowed::{ParamType, Scalar};
 use super::param::Argument;
-use crate::paths::{local, shown_at};
+use crate::paths::{error_span, local};
 use crate::syntax::{integer, literal, peel_expr, string_literal};
 
 pub(super) fn param_spec(glue: &TokenStream, argument: &Argument) -> TokenStream {
@@ -19,8 +19,8 @@ pub(super) fn param_spec(glue: &TokenStream, argument: &Argument) -> TokenStream
         ..
     } = argument;
     let owned = ty.owned();
-    let whole = local("spec");
-    let mut spec = quote!(<#owned as #glue::Argument>::add(&mut #whole, #ident, #docs));
+    let tool_spec = local("spec");
+    let mut spec = quote!(<#owned as #glue::Argument>::add(&mut #tool_spec, #ident, #docs));
     if let Some(name) = &options.rename {
         spec.extend(quote!(.rename(#name)));
     }
@@ -28,7 +28,7 @@ pub(super) fn param_spec(glue: &TokenStream, argument: &Argument) -> TokenStream
         let value = match default {
             DefaultValue::Given(expr) => value(glue, ty, expr),
             DefaultValue::OfType(key) => {
-                let default = quote_spanned!(shown_at(key)=> ::core::default::Default::default());
+                let default = quote_spanned!(error_span(key)=> ::core::default::Default::default());
                 quote!(<#owned as #glue::Shown>::json(#default))
             }
         };
@@ -50,32 +50,32 @@ pub(super) fn param_spec(glue: &TokenStream, argument: &Argument) -> TokenStream
     if options.exact {
         spec.extend(quote!(.exact()));
     }
-    if options.flatten.is_some() {
+    if options.flatten {
         spec.extend(quote!(.flatten()));
     }
     spec
 }
 
 /// A default or an example, as JSON.
-fn value(glue: &TokenStream, ty: &Lent, expr: &Expr) -> TokenStream {
+fn value(glue: &TokenStream, ty: &ParamType, expr: &Expr) -> TokenStream {
     // A string literal is what the model would send, so it serves for dates, ids and enums too.
-    // The runtime checks it against the type at build.
+    // The runtime checks it against the type when the registry is built.
     if string_literal(expr).is_some() && matches!(ty.scalar(), None | Some(Scalar::Text)) {
         return quote!(<&str as #glue::Shown>::json(#expr));
     }
-    let unnamed = ty.unnamed();
+    let declared = ty.without_lifetime();
     if ty.is_option() && !is_some(expr) {
-        let expr = quote_spanned!(shown_at(expr)=> ::core::convert::From::from(#expr));
-        return quote!(<#unnamed as #glue::Shown>::json(#expr));
+        let expr = quote_spanned!(error_span(expr)=> ::core::convert::From::from(#expr));
+        return quote!(<#declared as #glue::Shown>::json(#expr));
     }
-    quote!(<#unnamed as #glue::Shown>::json(#expr))
+    quote!(<#declared as #glue::Shown>::json(#expr))
 }
 
 fn is_some(expr: &Expr) -> bool {
     matches!(peel_expr(expr), Expr::Call(call) if call.func.to_token_stream().to_string() == "Some")
 }
 
-/// The ends go separately where they can, so that `0..=0.5` needs no common type.
+/// Passes the two ends separately where possible, so that `0..=0.5` needs no common type.
 fn range(range: &Expr) -> TokenStream {
     let Expr::Range(range) = range else {
         return quote!(.range(#range));
@@ -89,7 +89,7 @@ fn range(range: &Expr) -> TokenStream {
     quote!(#(.at_least(#start))* #(.#method(#end))*)
 }
 
-/// Keeps a bare integer from being taken for an `i32`.
+/// Adds an `i128` suffix to an integer literal that has none, which would be inferred as `i32`.
 fn widen(end: &Expr) -> TokenStream {
     let suffixed = matches!(literal(end), Some(Lit::Int(it)) if !it.suffix().is_empty());
     match integer(end) {

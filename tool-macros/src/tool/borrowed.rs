@@ -1,18 +1,20 @@
-//! Parameter types: the owned type to read, and how to lend it to the function.
+//! Parameter types: the owned type to deserialize, and how the function borrows from it.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Lifetime, Type, TypeImplTrait, TypeReference, parse_quote};
 
 use crate::errors::Errors;
+use crate::paths::error_span;
 use crate::syntax::{peel, type_name, wrapped};
 
-const OWN_IT: &str = "only `&str`, `&[T]` and an `Option` of either can be borrowed from the model";
+const BORROWABLE: &str =
+    "only `&str`, `&[T]` and an `Option` of either can be borrowed from the model";
 
 /// The type of a parameter that the model gives.
-pub(super) struct Lent {
-    pub(super) written: Type,
+pub(super) struct ParamType {
+    written: Type,
     /// `str` or `[T]`, if the function borrows.
     borrowed: Option<Type>,
 }
@@ -25,20 +27,20 @@ pub(super) enum Scalar {
     Bool,
 }
 
-impl Lent {
+impl ParamType {
     pub(super) fn read(ty: &Type, errors: &mut Errors) -> Self {
         let written = peel(ty).clone();
         let borrowed = match wrapped(ty, "Option").unwrap_or(&written) {
             Type::Reference(reference) => borrow(reference, errors),
             _ => None,
         };
-        let lent = Self { written, borrowed };
-        match &lent.borrowed {
+        let this = Self { written, borrowed };
+        match &this.borrowed {
             Some(borrowed) => require_owned(borrowed, errors),
-            None if matches!(lent.inner(), Type::Reference(_)) => {}
-            None => require_owned(&lent.written, errors),
+            None if matches!(this.inner(), Type::Reference(_)) => {}
+            None => require_owned(&this.written, errors),
         }
-        lent
+        this
     }
 
     pub(super) fn is_option(&self) -> bool {
@@ -69,32 +71,32 @@ impl Lent {
             Some(Type::Slice(slice)) => {
                 // Errors about the type then point at the element, which is what must change.
                 let element = &slice.elem;
-                let at = crate::paths::shown_at(element);
-                self.rewrap(quote::quote_spanned!(at=> ::std::vec::Vec<#element>))
+                let at = error_span(element);
+                self.wrap_if_option(quote_spanned!(at=> ::std::vec::Vec<#element>))
             }
-            Some(_) => self.rewrap(quote!(::std::string::String)),
+            Some(_) => self.wrap_if_option(quote!(::std::string::String)),
         }
     }
 
-    /// The type as written, less any lifetime that only the function can name.
-    pub(super) fn unnamed(&self) -> TokenStream {
+    /// The type as written, without any lifetime that only the function can name.
+    pub(super) fn without_lifetime(&self) -> TokenStream {
         match &self.borrowed {
             None => self.written.to_token_stream(),
-            Some(borrowed) => self.rewrap(quote!(&#borrowed)),
+            Some(borrowed) => self.wrap_if_option(quote!(&#borrowed)),
         }
     }
 
-    fn rewrap(&self, inner: TokenStream) -> TokenStream {
+    fn wrap_if_option(&self, inner: TokenStream) -> TokenStream {
         if self.is_option() {
-            let at = crate::paths::shown_at(&self.written);
-            quote::quote_spanned!(at=> ::core::option::Option<#inner>)
+            let at = error_span(&self.written);
+            quote_spanned!(at=> ::core::option::Option<#inner>)
         } else {
             inner
         }
     }
 
     /// The argument for the function, given a variable of the owned type.
-    pub(super) fn lend(&self, owned: impl ToTokens) -> TokenStream {
+    pub(super) fn as_argument(&self, owned: impl ToTokens) -> TokenStream {
         match self.borrowed {
             None => quote!(#owned),
             Some(_) if self.is_option() => quote!(::core::option::Option::as_deref(&#owned)),
@@ -111,7 +113,7 @@ fn borrow(reference: &TypeReference, errors: &mut Errors) -> Option<Type> {
         Some("String") => "write `&str` or `String` here",
         Some("Vec") => "write `&[T]` or `Vec<T>` here",
         name if name != Some("str") && !matches!(target, Type::Slice(_)) => &format!(
-            "{OWN_IT}; take this by value, or mark it `#[context]` if the application provides it"
+            "{BORROWABLE}; take this by value, or mark it `#[context]` if the application provides it"
         ),
         _ if reference.mutability.is_some() => {
             "an argument cannot be borrowed mutably; take a `String` or a `Vec` by value"
@@ -130,17 +132,13 @@ fn is_static(lifetime: &Lifetime) -> bool {
 }
 
 fn require_owned(ty: &Type, errors: &mut Errors) {
-    match Unnameable::first_in(ty, true) {
-        Some(Unnameable::Borrow(tokens)) => {
-            let message = format!("{OWN_IT}; use an owned type here, such as `String`");
-            errors.at(tokens, message);
-        }
-        Some(Unnameable::Impl(tokens)) => {
-            let message = "a parameter needs one schema, so it cannot be `impl Trait`; name a type";
-            errors.at(tokens, message);
-        }
-        None => {}
-    }
+    let check = NameableCheck {
+        errors: Some(errors),
+        deserialized: true,
+        borrow_message: &format!("{BORROWABLE}; use an owned type here, such as `String`"),
+        impl_message: "a parameter needs one schema, so it cannot be `impl Trait`; name a type",
+    };
+    check.run(ty);
 }
 
 /// The `T` of a `#[context]` parameter, which must be a `&T`.
@@ -159,66 +157,55 @@ pub(super) fn context_type(ty: &Type, errors: &mut Errors) -> Type {
             "context is lent only for the call; remove `'static`",
         );
     }
-    match Unnameable::first_in(&reference.elem, false) {
-        Some(Unnameable::Borrow(tokens)) => {
-            errors.at(
-                tokens,
-                "a context type cannot borrow; use `'static` or an owned type",
-            );
-        }
-        Some(Unnameable::Impl(tokens)) => {
-            errors.at(
-                tokens,
-                "context is found by its type; write `dyn` in place of `impl`",
-            );
-        }
-        None => {}
-    }
+    let check = NameableCheck {
+        errors: Some(errors),
+        deserialized: false,
+        borrow_message: "a context type cannot borrow; use `'static` or an owned type",
+        impl_message: "context is found by its type; write `dyn` in place of `impl`",
+    };
+    check.run(&reference.elem);
     peel(&reference.elem).clone()
 }
 
-/// A part of a type that means nothing outside the function's signature.
-enum Unnameable {
-    Borrow(TokenStream),
-    Impl(TokenStream),
+/// Reports the first borrow or `impl Trait` in a type, since neither can be named outside the
+/// function's signature.
+struct NameableCheck<'a> {
+    /// Taken by the first error.
+    errors: Option<&'a mut Errors>,
+    /// Whether the type is deserialized, which rules out even a `&'static`.
+    deserialized: bool,
+    borrow_message: &'a str,
+    impl_message: &'a str,
 }
 
-impl Unnameable {
-    fn first_in(ty: &Type, deserialized: bool) -> Option<Self> {
-        let mut search = Search {
-            found: None,
-            deserialized,
-        };
-        search.visit_type_mut(&mut ty.clone());
-        search.found
+impl NameableCheck<'_> {
+    fn run(mut self, ty: &Type) {
+        self.visit_type_mut(&mut ty.clone());
+    }
+
+    fn report(&mut self, tokens: impl ToTokens, message: &str) {
+        if let Some(errors) = self.errors.take() {
+            errors.at(tokens, message);
+        }
     }
 }
 
-struct Search {
-    found: Option<Unnameable>,
-    /// Even a `&'static` cannot be deserialized.
-    deserialized: bool,
-}
-
-impl VisitMut for Search {
+impl VisitMut for NameableCheck<'_> {
     fn visit_type_reference_mut(&mut self, ty: &mut TypeReference) {
         if self.deserialized {
-            let borrow = Unnameable::Borrow(ty.to_token_stream());
-            self.found.get_or_insert(borrow);
+            self.report(&ty, self.borrow_message);
         }
         visit_mut::visit_type_reference_mut(self, ty);
     }
 
     fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
         if !is_static(lifetime) {
-            let borrow = Unnameable::Borrow(lifetime.to_token_stream());
-            self.found.get_or_insert(borrow);
+            self.report(lifetime, self.borrow_message);
         }
     }
 
     fn visit_type_impl_trait_mut(&mut self, ty: &mut TypeImplTrait) {
-        let found = Unnameable::Impl(ty.to_token_stream());
-        self.found.get_or_insert(found);
+        self.report(ty, self.impl_message);
     }
 
     // A `for<'a>` binds its own lifetimes.

@@ -1,14 +1,14 @@
-//! The mistakes that show only in a tool as a whole.
+//! Finds the errors that involve several parts of a tool, such as an option and the signature.
 
-use syn::{GenericParam, LitStr, ReceiverKind, Safety};
+use syn::{FnArg, GenericParam, LitStr, PatType, ReceiverKind, Safety};
 
 use super::docs::Outline;
-use super::param::Argument;
-use super::{Owner, Tool};
+use super::model::{Owner, Tool};
+use super::param::{Argument, ident_of};
 use crate::errors::{Errors, choices, nearest};
-use crate::syntax::string_literal;
+use crate::syntax::{is_tool_name, string_literal};
 
-pub(super) fn check(tool: &Tool, errors: &mut Errors) {
+pub(super) fn validate(tool: &Tool, errors: &mut Errors) {
     signature(tool, errors);
     execution(tool, errors);
     names(tool, errors);
@@ -22,13 +22,6 @@ pub(super) fn check(tool: &Tool, errors: &mut Errors) {
         group(tool, members, errors);
     }
     docs(tool, errors);
-}
-
-pub(crate) fn is_tool_name(name: &str) -> bool {
-    let allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
-    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && name.len() <= 64
-        && name.chars().all(allowed)
 }
 
 fn signature(tool: &Tool, errors: &mut Errors) {
@@ -66,7 +59,7 @@ fn signature(tool: &Tool, errors: &mut Errors) {
 
 fn execution(tool: &Tool, errors: &mut Errors) {
     let options = &tool.options;
-    match (tool.sig.asyncness, &options.blocking, &options.timeout) {
+    match (tool.sig.asyncness, &options.blocking, &options.timeout_ms) {
         (Some(_), Some(blocking), _) => {
             let message = "`blocking` moves a sync function off the executor; \
                 remove either it or `async`";
@@ -79,7 +72,7 @@ fn execution(tool: &Tool, errors: &mut Errors) {
         }
         _ => {}
     }
-    if let (Some(once), Some("ReadOnly")) = (&options.once, options.effect) {
+    if let (Some(once), Some("ReadOnly")) = (&options.once_ms, options.effect) {
         let message = "`once` keeps a write from running twice, and a `read_only` tool is safe \
             to repeat; remove one of them";
         errors.at(&once.key, message);
@@ -89,7 +82,7 @@ fn execution(tool: &Tool, errors: &mut Errors) {
 fn added_parameters(tool: &Tool, errors: &mut Errors) {
     let options = &tool.options;
     for (option, added) in [(&options.fields, "fields"), (&options.compact, "format")] {
-        let mut declared = tool.arguments().filter(|it| it.options.flatten.is_none());
+        let mut declared = tool.arguments().filter(|it| !it.options.flatten);
         if let Some(option) = option
             && let Some(clash) = declared.find(|it| it.name().value() == added)
         {
@@ -113,7 +106,7 @@ fn names(tool: &Tool, errors: &mut Errors) {
         }
     }
     let mut seen = Vec::new();
-    for argument in tool.arguments().filter(|it| it.options.flatten.is_none()) {
+    for argument in tool.arguments().filter(|it| !it.options.flatten) {
         let name = argument.name().value();
         if name.is_empty() {
             if let Some(rename) = &argument.options.rename {
@@ -142,7 +135,10 @@ fn group(tool: &Tool, members: &[LitStr], errors: &mut Errors) {
                 "`{name}` is required, so the model cannot leave it out; make its type an `Option`"
             ),
             None if !tool.flattens() => {
-                format!("no parameter is named `{name}`; {}", others(tool, &name))
+                format!(
+                    "no parameter is named `{name}`; {}",
+                    parameter_choices(tool, &name)
+                )
             }
             _ => continue,
         };
@@ -154,14 +150,13 @@ fn is_required(argument: &Argument) -> bool {
     !argument.ty.is_option() && argument.options.default.is_none()
 }
 
-fn others(tool: &Tool, name: &str) -> String {
+fn parameter_choices(tool: &Tool, name: &str) -> String {
     let names: Vec<_> = tool.arguments().map(|it| it.name().value()).collect();
-    let names: Vec<_> = names.iter().map(String::as_str).collect();
     choices(name, "parameters", &names)
 }
 
 fn docs(tool: &Tool, errors: &mut Errors) {
-    // A doc that is not a literal is known only at build, where the runtime checks it.
+    // A doc that is not a literal can only be checked by the runtime, when the registry is built.
     let Some(outline) = tool.docs.outline() else {
         return;
     };
@@ -172,16 +167,18 @@ fn docs(tool: &Tool, errors: &mut Errors) {
 
     let mut listed = Vec::new();
     for (name, line) in &outline.arguments {
-        let mut idents = tool.params.iter().filter_map(|param| param.ident());
-        let known = tool.argument(name).is_some() || idents.any(|it| it.value() == *name);
+        let is_named = |input: &PatType| ident_of(&input.pat).is_some_and(|it| it.value() == *name);
+        let mut inputs = tool.sig.inputs.iter();
+        let known = tool.argument(name).is_some()
+            || inputs.any(|it| matches!(it, FnArg::Typed(it) if is_named(it)));
         if !known && !tool.flattens() {
-            let others = others(tool, name);
-            let message = format!("`# Arguments` lists `{name}`, which is no parameter; {others}");
+            let choices = parameter_choices(tool, name);
+            let message = format!("`# Arguments` lists `{name}`, which is no parameter; {choices}");
             errors.at(line, message);
         }
         listed.push((name, known));
     }
-    if options.allow_missing_docs || outline.unsure {
+    if options.allow_missing_docs || outline.incomplete {
         return;
     }
     for argument in tool.arguments() {
@@ -191,7 +188,7 @@ fn docs(tool: &Tool, errors: &mut Errors) {
             names.contains(name)
                 || !known && nearest(name, names.iter().map(String::as_str)).is_some()
         });
-        let exempt = !argument.sound || argument.options.flatten.is_some();
+        let exempt = !argument.valid || argument.options.flatten;
         if argument.docs.is_blank() && !is_listed && !exempt {
             let message = format!(
                 "the model needs to know what `{}` means; put a `///` comment above the parameter",

@@ -37,7 +37,7 @@ pub(crate) fn option(value: Option<impl ToTokens>) -> TokenStream {
     }
 }
 
-/// An expression that converts a variable of any type to a `ToolError`. `ladders` must be in scope.
+/// An expression that converts a variable of any type to a `ToolError`. `autoref_specialization` must be in scope.
 pub(crate) fn to_tool_error(glue: &TokenStream, error: &Ident) -> TokenStream {
     quote!((&&&&&&&&#glue::returned_error(&#error)).__failure(#error).into_error())
 }

@@ -5,18 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
-
-/// The keys that this crate writes in `_meta`.
-pub(crate) mod meta {
-    pub(crate) const TAGS: &str = "tool-runtime/tags";
-    pub(crate) const EXAMPLES: &str = "tool-runtime/examples";
-    pub(crate) const EXACTLY_ONE_OF: &str = "tool-runtime/exactlyOneOf";
-    pub(crate) const AT_LEAST_ONE_OF: &str = "tool-runtime/atLeastOneOf";
-    pub(crate) const ERRORS: &str = "tool-runtime/errors";
-    pub(crate) const CONFIRM: &str = "tool-runtime/confirm";
-    pub(crate) const ONCE: &str = "tool-runtime/onceMs";
-    pub(crate) const ALLOW: &str = "tool-runtime/allow";
-}
+use tool_schema::{meta, raw};
 
 /// What a tool does to the world.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -43,7 +32,7 @@ pub enum Effect {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Declaration(Arc<Fields>);
 
-// Shared, so that a view of a large registry copies no schema.
+// The fields are shared, so that a view of a large registry copies no schema.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a tool declaration")]
 struct Fields {
@@ -235,9 +224,7 @@ impl Declaration {
     }
 
     pub(crate) fn meta_list(&self, key: &str) -> &[Value] {
-        self.meta(key)
-            .and_then(Value::as_array)
-            .map_or(&[], Vec::as_slice)
+        raw::list(self.meta(key))
     }
 
     /// Replaces the description.

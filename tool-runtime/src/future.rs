@@ -1,4 +1,4 @@
-//! The three ways of waiting that dispatch needs, on `std` alone so that any executor will do.
+//! Races, joins and panic catching for futures, on `std` alone so that any executor will do.
 
 use std::any::Any;
 use std::future::poll_fn;
@@ -6,9 +6,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::{Pin, pin};
 use std::task::Poll;
 
-use crate::ToolError;
+use crate::error::ToolError;
 
-pub(crate) type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+pub(crate) type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
 /// Whichever ends first; `first` if both have.
 pub(crate) async fn race<T>(first: impl Future<Output = T>, second: impl Future<Output = T>) -> T {
@@ -51,7 +51,7 @@ pub(crate) async fn join<F: Future>(futures: Vec<F>, limit: usize) -> Vec<F::Out
 }
 
 /// Runs the application's code, and turns its panic into a hidden error.
-pub(crate) fn caught<T>(work: impl FnOnce() -> T) -> Result<T, ToolError> {
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, ToolError> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| panic_error(&*panic))
 }
 
@@ -63,25 +63,25 @@ fn panic_error(panic: &(dyn Any + Send)) -> ToolError {
     ToolError::unknown(format!("panicked: {}", message.unwrap_or("no message")))
 }
 
-/// As [`caught`], for a future, from its making to its dropping.
-pub(crate) struct Caught<'a, T>(Result<Boxed<'a, T>, Option<ToolError>>);
+/// As [`catch_panic`], for a future, from its making to its dropping.
+pub(crate) struct CatchUnwind<'a, T>(Result<BoxFuture<'a, T>, Option<ToolError>>);
 
-impl<'a, T> Caught<'a, T> {
-    pub(crate) fn new(start: impl FnOnce() -> Boxed<'a, T>) -> Self {
-        Self(caught(start).map_err(Some))
+impl<'a, T> CatchUnwind<'a, T> {
+    pub(crate) fn new(start: impl FnOnce() -> BoxFuture<'a, T>) -> Self {
+        Self(catch_panic(start).map_err(Some))
     }
 
-    pub(crate) fn of(future: Boxed<'a, T>) -> Self {
+    pub(crate) fn of(future: BoxFuture<'a, T>) -> Self {
         Self(Ok(future))
     }
 }
 
-impl<T> Future for Caught<'_, T> {
+impl<T> Future for CatchUnwind<'_, T> {
     type Output = Result<T, ToolError>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut std::task::Context<'_>) -> Poll<Self::Output> {
         match &mut self.0 {
-            Ok(future) => match caught(|| future.as_mut().poll(context)) {
+            Ok(future) => match catch_panic(|| future.as_mut().poll(context)) {
                 Ok(poll) => poll.map(Ok),
                 Err(error) => Poll::Ready(Err(error)),
             },
@@ -92,10 +92,10 @@ impl<T> Future for Caught<'_, T> {
     }
 }
 
-impl<T> Drop for Caught<'_, T> {
+impl<T> Drop for CatchUnwind<'_, T> {
     fn drop(&mut self) {
         let future = std::mem::replace(&mut self.0, Err(None));
         // The call already has its answer, so a panic in a destructor has nobody to tell.
-        let _ = caught(|| drop(future));
+        let _ = catch_panic(|| drop(future));
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! [`#[tool]`](tool) reads a function's doc comments and typed parameters. A [`Registry`] gives the
 //! [`Declaration`]s to send to a model, and runs the model's calls: it enforces all that was
-//! declared, repairs slips that have one reading, and answers the rest with what to do next.
+//! declared, repairs mistakes that can mean only one thing, and answers the rest with what to do next.
 //!
 //! ```
 //! use tool_runtime::{Registry, tool, tools};
@@ -35,21 +35,19 @@
 //! # Ok::<(), tool_runtime::BuildError>(())
 //! ```
 
-mod application;
 mod call;
-mod check;
+mod catalog;
 mod context;
 mod declaration;
 mod declare;
 mod dispatch;
 mod error;
+mod escape;
 mod future;
-mod guard;
-mod json;
+mod hook;
 mod registry;
 mod result;
 pub mod store;
-mod text;
 mod tool;
 
 /// What generated code calls. It changes without notice.
@@ -57,15 +55,16 @@ mod tool;
 #[path = "glue/mod.rs"]
 pub mod __private;
 
-pub use call::{Arguments, Call, CallInfo, Cancel, Outcome, Progress};
-pub use check::{Repair, RepairKind};
+pub use call::{
+    Arguments, Call, CallInfo, Cancel, Decision, Outcome, Pending, Progress, Repair, RepairKind,
+};
 pub use context::Provides;
 pub use declaration::{Declaration, Effect};
 pub use error::{BuildError, ErrorKind, Problem, ToolError};
-pub use guard::{CheckedCall, Decision, Hook, Pending, Verdict};
+pub use escape::escape_hidden;
+pub use hook::{CheckedCall, Hook, Verdict};
 pub use registry::{Registry, RegistryBuilder};
 pub use result::{Content, Image, Output, Resource};
-pub use text::escape_hidden;
 pub use tool::{Tool, Tools};
 pub use tool_runtime_macros::{ToolContext, ToolError, tool, toolset};
 pub use {schemars, serde, serde_json};

@@ -3,7 +3,11 @@
 //! This crate is internal. Any release may change it, so the crates that use it pin its exact
 //! version. Depend on `tool-runtime` instead.
 
+pub mod json;
 pub mod meta;
+pub mod model;
 pub mod names;
+pub mod normalize;
 pub mod raw;
 pub mod text;
+pub mod validate;

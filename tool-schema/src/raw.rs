@@ -35,6 +35,11 @@ pub fn pointer(reference: &str) -> Option<String> {
     Some(decoded.ok()?.into_owned())
 }
 
+/// A name as one step of a JSON pointer.
+pub fn pointer_segment(name: &str) -> String {
+    name.replace('~', "~0").replace('/', "~1")
+}
+
 /// What the `$ref` of `schema` points at.
 pub fn target<'s>(root: &'s Value, schema: &Value) -> Option<&'s Value> {
     resolve(root, schema.get("$ref")?.as_str()?)

@@ -50,7 +50,7 @@ impl Tool {
             }
         };
         quote!({
-            use #glue::ladders::*;
+            use #glue::autoref_specialization::*;
             #run
         })
     }

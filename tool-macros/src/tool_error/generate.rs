@@ -44,7 +44,7 @@ pub(super) fn impls(input: &DeriveInput, model: &Model<'_>) -> TokenStream {
         #[allow(deprecated)]
         impl #parameters ::core::convert::From<#ty> for #glue::ToolError #where_clause {
             fn from(#error: #ty) -> Self {
-                use #glue::ladders::*;
+                use #glue::autoref_specialization::*;
                 #body
             }
         }
@@ -53,7 +53,7 @@ pub(super) fn impls(input: &DeriveInput, model: &Model<'_>) -> TokenStream {
         #[allow(deprecated)]
         impl #parameters #glue::Mapped for #ty #where_clause {
             fn list(#specs: &mut ::std::vec::Vec<#glue::ErrorSpec>) {
-                use #glue::ladders::*;
+                use #glue::autoref_specialization::*;
                 #(#listed)*
             }
         }

@@ -2,21 +2,29 @@ use std::borrow::Cow;
 use std::fmt;
 
 use serde_json::Value;
+use tool_schema::validate::RawArguments;
 
 /// A call's arguments, unchecked: JSON text or a [`Value`], owned or borrowed.
 ///
 /// Pass the model's own text where there is one. A `Value` has already lost a repeated key, and the
 /// last digits of a very long integer. `Display` gives the arguments as text.
 #[derive(Debug, Clone)]
-pub struct Arguments<'a>(pub(crate) Form<'a>);
+pub struct Arguments<'a>(Form<'a>);
 
 #[derive(Debug, Clone)]
-pub(crate) enum Form<'a> {
+enum Form<'a> {
     Text(Cow<'a, str>),
     Value(Cow<'a, Value>),
 }
 
 impl Arguments<'_> {
+    pub(crate) fn raw(&self) -> RawArguments<'_> {
+        match &self.0 {
+            Form::Text(text) => RawArguments::Text(text),
+            Form::Value(value) => RawArguments::Value(value),
+        }
+    }
+
     pub(super) fn into_owned(self) -> Arguments<'static> {
         match self.0 {
             Form::Text(text) => text.into_owned().into(),

@@ -1,13 +1,15 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tool_schema::json::rewrite_strings;
 
-use super::{Call, Host};
-use crate::error::Stage;
-use crate::result::rewrite_strings;
-use crate::{Content, Image, Pending, Repair, ToolError};
+use super::options::CallOptions;
+use super::pending::Pending;
+use super::repair::Repair;
+use super::request::Call;
+use crate::error::{Stage, ToolError};
+use crate::result::{Body, Content, Image};
 
 /// How a call ended. Every failure that a model can cause is an outcome, never a panic or an `Err`.
 #[derive(Debug, Clone)]
@@ -15,7 +17,7 @@ pub struct Outcome {
     /// Borrowed where it is a function's own name, which saves each call an allocation.
     tool: Cow<'static, str>,
     call_id: Option<Arc<str>>,
-    pub(crate) ended: Result<Body, ToolError>,
+    pub(crate) result: Result<Body, ToolError>,
     json: OnceLock<Option<Box<Value>>>,
     extras: Option<Box<Extras>>,
 }
@@ -32,68 +34,34 @@ pub(crate) struct Extras {
     pub(crate) replayed: bool,
 }
 
-/// A successful result. It is part of the stored format.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Body {
-    Unit,
-    /// A string.
-    Text(String),
-    /// Compact JSON. Most results go to the model just so, and never become a `Value`.
-    Json(String),
-    /// Text that is no value of the output schema.
-    Opaque(String),
-    Parts(Vec<Content>),
-}
-
-impl Body {
-    #[inline]
-    pub(crate) fn from_json(json: String) -> Self {
-        if json.starts_with('"')
-            && let Ok(text) = serde_json::from_str(&json)
-        {
-            return Self::Text(text);
-        }
-        Self::Json(json)
-    }
-
-    fn own_text(&self) -> &str {
-        match self {
-            Self::Unit => "Done.",
-            Self::Text(text) | Self::Json(text) | Self::Opaque(text) => text,
-            Self::Parts(_) => "",
-        }
-    }
-}
-
 impl Outcome {
     #[inline]
     pub(crate) fn new(
         tool: Cow<'static, str>,
-        host: &Host,
-        ended: Result<Body, ToolError>,
+        options: &CallOptions,
+        result: Result<Body, ToolError>,
     ) -> Self {
         let mut outcome = Self {
             tool,
-            call_id: host.id.clone(),
-            ended,
+            call_id: options.id.clone(),
+            result,
             json: OnceLock::new(),
             extras: None,
         };
-        if matches!(outcome.ended, Err(_) | Ok(Body::Parts(_))) {
-            outcome.rewrite(Vec::new());
+        if matches!(outcome.result, Err(_) | Ok(Body::Parts(_))) {
+            outcome.refresh(Vec::new());
         }
         outcome
     }
 
     /// The answer to a call that the host will not run. Every call must get one.
     pub fn refused(call: &Call, error: ToolError) -> Self {
-        Self::refusal(call.tool(), &call.host, error.at(Stage::NotRun))
+        Self::refusal(call.tool(), &call.options, error.at(Stage::NotRun))
     }
 
     #[cold]
-    pub(crate) fn refusal(tool: &str, host: &Host, error: ToolError) -> Self {
-        Self::new(tool.to_owned().into(), host, Err(error))
+    pub(crate) fn refusal(tool: &str, options: &CallOptions, error: ToolError) -> Self {
+        Self::new(tool.to_owned().into(), options, Err(error))
     }
 
     pub(crate) fn extras(&mut self) -> &mut Extras {
@@ -104,9 +72,9 @@ impl Outcome {
         self.extras.as_ref().map_or(&[], |extras| &extras.notes)
     }
 
-    /// Brings the text and the JSON up to date with `ended`.
-    pub(crate) fn rewrite(&mut self, notes: Vec<String>) {
-        let mut text = match &self.ended {
+    /// Brings the text and the JSON up to date with `result`.
+    pub(crate) fn refresh(&mut self, notes: Vec<String>) {
+        let mut text = match &self.result {
             Err(error) => Some(error.to_string()),
             Ok(Body::Parts(parts)) => Some(
                 parts
@@ -133,13 +101,13 @@ impl Outcome {
         self.extras
             .as_ref()
             .and_then(|extras| extras.text.as_deref())
-            .unwrap_or_else(|| self.ended.as_ref().map_or("", Body::own_text))
+            .unwrap_or_else(|| self.result.as_ref().map_or("", Body::own_text))
     }
 
     /// The result as a value that fits the output schema. `None` for an error, `()`, an
     /// [`Output`](crate::Output), and a value that could only be cut as text.
     pub fn json(&self) -> Option<&Value> {
-        let read = || match &self.ended {
+        let read = || match &self.result {
             Ok(Body::Text(text)) => Some(text.as_str().into()),
             Ok(Body::Json(json)) => serde_json::from_str(json).ok(),
             _ => None,
@@ -149,7 +117,7 @@ impl Outcome {
 
     /// The same as [`text`](Self::text), in parts, with images and resources in their places.
     pub fn content(&self) -> Cow<'_, [Content]> {
-        match &self.ended {
+        match &self.result {
             Ok(Body::Parts(parts)) if self.notes().is_empty() => parts.into(),
             Ok(Body::Parts(parts)) => parts
                 .iter()
@@ -162,7 +130,7 @@ impl Outcome {
 
     /// The result's images, which [`text`](Self::text) only mentions.
     pub fn images(&self) -> impl Iterator<Item = &Image> {
-        let parts = if let Ok(Body::Parts(parts)) = &self.ended {
+        let parts = if let Ok(Body::Parts(parts)) = &self.result {
             &parts[..]
         } else {
             &[]
@@ -178,12 +146,12 @@ impl Outcome {
 
     /// Whether the call failed or was refused.
     pub fn is_error(&self) -> bool {
-        self.ended.is_err()
+        self.result.is_err()
     }
 
     /// The failure, with its hidden cause as the [`source`](std::error::Error::source).
     pub fn error(&self) -> Option<&ToolError> {
-        self.ended.as_ref().err()
+        self.result.as_ref().err()
     }
 
     /// The call that waits for a person's decision. It is for the host: never show it to the model.
@@ -196,7 +164,7 @@ impl Outcome {
         self.extras.as_ref().is_some_and(|extras| extras.replayed)
     }
 
-    /// The slips in the arguments that were put right.
+    /// The mistakes in the arguments that were repaired.
     pub fn repairs(&self) -> &[Repair] {
         self.extras.as_ref().map_or(&[], |extras| &extras.repairs)
     }
@@ -221,7 +189,7 @@ impl Outcome {
     /// and suggestions. The shape stays as it is.
     pub fn redact(&mut self, mut rewrite: impl FnMut(&str) -> String) {
         let mut apply = |text: &mut String| *text = rewrite(text);
-        match &mut self.ended {
+        match &mut self.result {
             Ok(Body::Unit) => {}
             Ok(Body::Text(text) | Body::Opaque(text)) => apply(text),
             Ok(Body::Json(text)) => *text = rewrite_strings(text, &mut apply),
@@ -240,7 +208,7 @@ impl Outcome {
                 texts.chain(problems).for_each(apply);
             }
         }
-        self.rewrite(Vec::new());
+        self.refresh(Vec::new());
     }
 
     /// Replaces the result, or the failure, with `error`.
@@ -248,9 +216,9 @@ impl Outcome {
         self.replace(Err(error));
     }
 
-    fn replace(&mut self, ended: Result<Body, ToolError>) {
-        self.ended = ended;
+    fn replace(&mut self, result: Result<Body, ToolError>) {
+        self.result = result;
         self.extras().pending = None;
-        self.rewrite(Vec::new());
+        self.refresh(Vec::new());
     }
 }

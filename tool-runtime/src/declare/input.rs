@@ -2,28 +2,28 @@
 
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
+use tool_schema::model::{Schema, SchemaMap};
+use tool_schema::normalize::{
+    Direction, Field, Normalizer, VariantOrders, constrain, describe, flatten_fields, set_default,
+    shortest,
+};
+use tool_schema::text::append;
+use tool_schema::validate::ParamBinding;
 
-use super::constraints::constrain;
-use super::docs::{self, Links};
-use super::flatten::{self, Field};
-use super::schema::{Keywords, Orders, Plain, Side, describe, set_default, shortest, text};
-use super::spec::{ParamSpec, Spec};
-use crate::check::hidden;
-use crate::text::append;
-use crate::tool::handler::Slot;
+use super::docs::{Links, from_attributes, from_schema};
+use crate::tool::{ParamSpec, Spec};
 
-pub(super) struct Input {
-    /// In plain form, with the hidden keywords.
-    pub(super) schema: Value,
-    pub(super) slots: Vec<Slot>,
-    pub(super) orders: Orders,
+pub(super) struct InputSchema {
+    pub(super) schema: Schema,
+    pub(super) bindings: Vec<ParamBinding>,
+    pub(super) orders: VariantOrders,
 }
 
-pub(super) fn input(
+pub(super) fn input_schema(
     spec: &Spec,
     listed: &[(String, String)],
     links: Links<'_>,
-) -> Result<Input, String> {
+) -> Result<InputSchema, String> {
     let mut generator = SchemaSettings::draft2020_12()
         .for_deserialize()
         .into_generator();
@@ -33,13 +33,15 @@ pub(super) fn input(
         .map(|param| (param.schema)(&mut generator).to_value())
         .collect();
     let definitions = json!({"$defs": generator.take_definitions(false)});
-    let mut plain = Plain::new(&definitions, Side::Input, links);
+    let render = |text: &str| from_schema(text, links);
+    let mut normalizer = Normalizer::new(&definitions, Direction::Input, &render);
 
-    let (mut properties, mut required, mut flat_enums) = (Keywords::new(), Vec::new(), Vec::new());
-    let (mut slots, mut orders) = (Vec::new(), Orders::default());
+    let (mut properties, mut required, mut flattened_enums) =
+        (SchemaMap::default(), Vec::new(), Vec::new());
+    let (mut bindings, mut orders) = (Vec::new(), VariantOrders::default());
     for (param, raw) in spec.params.iter().zip(&raws) {
         let blame = |why: String| format!("parameter `{}`: {why}", param.ident);
-        let mut description = docs::from_attributes(param.doc, links).description;
+        let mut description = from_attributes(param.doc, links).description;
         for (_, text) in listed
             .iter()
             .filter(|(name, _)| name == param.ident || name == param.name)
@@ -49,20 +51,20 @@ pub(super) fn input(
             }
         }
         let schema = if param.flatten {
-            plain.unfolded(raw)
+            normalizer.inlined(raw)
         } else {
-            plain.schema(raw)
+            normalizer.schema(raw)
         }
         .map_err(blame)?;
-        orders.learn(&schema, &plain.definitions, param.verify);
+        orders.learn(&schema, &normalizer.definitions, param.try_deserialize);
         let fields = if param.flatten {
-            if param.options > 0 {
+            if param.option_count > 0 {
                 return Err(blame(
                     "an `Option` cannot be flattened; make the fields optional instead".into(),
                 ));
             }
-            let (fields, rule) = flatten::lift(&schema, &description).map_err(blame)?;
-            flat_enums.extend(rule);
+            let (fields, rule) = flatten_fields(&schema, &description).map_err(blame)?;
+            flattened_enums.extend(rule);
             fields
         } else if description.is_empty() && !spec.allow_missing_docs {
             return Err(blame(
@@ -72,11 +74,11 @@ pub(super) fn input(
             vec![field(param, schema, &description).map_err(blame)?]
         };
         let keys = fields.iter().map(|field| field.name.clone()).collect();
-        slots.push(Slot {
+        bindings.push(ParamBinding {
             keys,
             flatten: param.flatten,
-            nullable: param.options > 1,
-            verify: param.verify,
+            nullable: param.option_count > 1,
+            try_deserialize: param.try_deserialize,
         });
         for Field {
             name,
@@ -84,37 +86,33 @@ pub(super) fn input(
             required: is_required,
         } in fields
         {
-            if text(&schema, "description").is_empty() && !spec.allow_missing_docs {
+            if schema.text("description").is_empty() && !spec.allow_missing_docs {
                 return Err(blame(format!(
                     "its field `{name}` has no description; add a `///` comment above the field"
                 )));
             }
-            if param.exact {
-                schema.insert(hidden::EXACT.into(), true.into());
-            }
+            schema.rust.exact = param.exact;
             required.extend(is_required.then(|| name.clone()));
-            if properties.insert(name.clone(), schema.into()).is_some() {
+            if properties.insert(name.clone(), schema).is_some() {
                 return Err(format!("two parameters are named `{name}`; rename one"));
             }
         }
     }
 
-    let mut schema = json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
-    if !flat_enums.is_empty() {
-        schema[hidden::FLAT_ENUMS] = flat_enums.into();
-    }
-    if !plain.definitions.is_empty() {
-        schema["$defs"] = plain.definitions.into();
-    }
+    let mut schema = Schema::from_value(
+        &json!({"type": "object", "required": required, "additionalProperties": false}),
+    );
+    (schema.properties, schema.rust.flattened_enums) = (Some(properties), flattened_enums);
+    normalizer.finish(&mut schema);
     orders.apply(&mut schema);
-    Ok(Input {
+    Ok(InputSchema {
         schema,
-        slots,
+        bindings,
         orders,
     })
 }
 
-fn field(param: &ParamSpec, mut schema: Keywords, description: &str) -> Result<Field, String> {
+fn field(param: &ParamSpec, mut schema: Schema, description: &str) -> Result<Field, String> {
     let written = |option: &str, value: &serde_json::Result<Value>| {
         value
             .as_ref()
@@ -122,14 +120,14 @@ fn field(param: &ParamSpec, mut schema: Keywords, description: &str) -> Result<F
             .map_err(|error| format!("its `{option}` is not JSON: {error}"))
     };
     describe(&mut schema, description, "");
-    constrain(&mut schema, param)?;
+    constrain(&mut schema, &param.constraints)?;
     let default = param
         .default
         .as_ref()
         .map(|default| written("default", default))
         .transpose()?;
-    let default = default.filter(|default| !default.is_null() || param.options == 0);
-    let required = default.is_none() && param.options == 0;
+    let default = default.filter(|default| !default.is_null() || param.option_count == 0);
+    let required = default.is_none() && param.option_count == 0;
     if let Some(default) = default {
         set_default(&mut schema, default);
     }
@@ -139,11 +137,9 @@ fn field(param: &ParamSpec, mut schema: Keywords, description: &str) -> Result<F
             .iter()
             .map(|example| Ok(shortest(&schema, written("example", example)?)));
         let examples = examples.collect::<Result<Value, String>>()?;
-        schema.insert("examples".into(), examples);
+        schema.set("examples", examples);
     }
-    if !required && param.options < 2 {
-        schema.insert(hidden::OPTIONAL.into(), true.into());
-    }
+    schema.rust.optional = !required && param.option_count < 2;
     Ok(Field {
         name: param.name.to_owned(),
         schema,

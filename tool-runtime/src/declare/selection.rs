@@ -1,16 +1,17 @@
 //! Declares `fields` and `compact`: their parameters, and what they make optional in the result.
 
 use serde_json::{Value, json};
+use tool_schema::model::Schema;
+use tool_schema::normalize::set_default;
+use tool_schema::raw;
+use tool_schema::text::{list, nearest};
 
-use super::schema::{Keywords, set_default};
-use crate::check::hidden;
 use crate::result::Selection;
-use crate::text::{list, nearest};
 
-/// `input` still has its hidden keywords; `output` is published.
+/// `output` is already published.
 pub(super) fn declare(
     selection: &Selection,
-    input: &mut Value,
+    input: &mut Schema,
     output: Option<&mut Value>,
 ) -> Result<(), String> {
     let selects = selection.always.is_some() || selection.compact.is_some();
@@ -18,19 +19,16 @@ pub(super) fn declare(
         return Ok(());
     }
     let output = output.ok_or("`fields`, `compact` and `items` need the result's field names; derive `JsonSchema` for its type")?;
-    let mut place = settle(output, String::new());
+    let mut place = follow(output, String::new());
     if let Some(items) = selection.items {
-        known(items, &names(output, &place), "items")?;
-        place = settle(
+        require_field(items, &names(output, &place), "items")?;
+        place = follow(
             output,
-            format!(
-                "{place}/properties/{}",
-                items.replace('~', "~0").replace('/', "~1")
-            ),
+            format!("{place}/properties/{}", raw::pointer_segment(items)),
         );
     }
     if output.pointer(&format!("{place}/items")).is_some() {
-        place = settle(output, format!("{place}/items"));
+        place = follow(output, format!("{place}/items"));
     } else if let Some(items) = selection.items {
         return Err(format!("`items` names `{items}`, which is not a list"));
     }
@@ -45,7 +43,7 @@ pub(super) fn declare(
     let always = selection.always.unwrap_or_default();
     always
         .iter()
-        .try_for_each(|name| known(name, &names, "always"))?;
+        .try_for_each(|name| require_field(name, &names, "always"))?;
     if selection.always.is_some() {
         let kept = if always.is_empty() {
             String::new()
@@ -58,13 +56,15 @@ pub(super) fn declare(
             "Omit for all."
         };
         let description = format!("Return only these fields. {otherwise}{kept}");
-        let schema = json!({"type": "array", "items": {"type": "string", "enum": names}, "minItems": 1, "description": description, hidden::NULL: true});
-        add(input, Selection::FIELDS, schema, None)?;
+        let schema = json!({"type": "array", "items": {"type": "string", "enum": names}, "minItems": 1, "description": description});
+        let mut schema = Schema::from_value(&schema);
+        schema.rust.takes_null = true;
+        add_parameter(input, Selection::FIELDS, schema)?;
     }
     if let Some(compact) = selection.compact {
         compact
             .iter()
-            .try_for_each(|name| known(name, &names, "compact"))?;
+            .try_for_each(|name| require_field(name, &names, "compact"))?;
         let shown: Vec<_> = names
             .iter()
             .map(String::as_str)
@@ -76,7 +76,9 @@ pub(super) fn declare(
         );
         let schema =
             json!({"type": "string", "enum": ["compact", "detailed"], "description": description});
-        add(input, Selection::FORMAT, schema, Some("compact".into()))?;
+        let mut schema = Schema::from_value(&schema);
+        set_default(&mut schema, "compact".into());
+        add_parameter(input, Selection::FORMAT, schema)?;
     }
 
     let never_dropped = selection.always.or(selection.compact).unwrap_or_default();
@@ -92,7 +94,7 @@ pub(super) fn declare(
 }
 
 /// Follows a pointer through an `Option` and a recursive type's reference.
-fn settle(root: &Value, mut place: String) -> String {
+fn follow(root: &Value, mut place: String) -> String {
     for _ in 0..4 {
         let Some(schema) = root.pointer(&place) else {
             break;
@@ -101,7 +103,7 @@ fn settle(root: &Value, mut place: String) -> String {
             schema["$ref"].as_str(),
             schema["anyOf"].as_array().map(Vec::as_slice),
         ) {
-            (Some(reference), _) => reference.trim_start_matches('#').clone_into(&mut place),
+            (Some(reference), _) => place = raw::pointer(reference).unwrap_or_default(),
             (_, Some([_, rest @ ..])) if rest.iter().all(|branch| branch["type"] == "null") => {
                 place.push_str("/anyOf/0")
             }
@@ -112,17 +114,11 @@ fn settle(root: &Value, mut place: String) -> String {
 }
 
 fn names(root: &Value, place: &str) -> Vec<String> {
-    let properties = root
-        .pointer(&format!("{place}/properties"))
-        .and_then(Value::as_object);
-    properties
-        .into_iter()
-        .flat_map(Keywords::keys)
-        .cloned()
-        .collect()
+    let properties = raw::members(root.pointer(&format!("{place}/properties")));
+    properties.map(|(name, _)| name.clone()).collect()
 }
 
-fn known(name: &str, names: &[String], option: &str) -> Result<(), String> {
+fn require_field(name: &str, names: &[String], option: &str) -> Result<(), String> {
     if names.iter().any(|known| known == name) {
         return Ok(());
     }
@@ -136,21 +132,13 @@ fn known(name: &str, names: &[String], option: &str) -> Result<(), String> {
     ))
 }
 
-fn add(
-    input: &mut Value,
-    name: &str,
-    mut schema: Value,
-    default: Option<Value>,
-) -> Result<(), String> {
-    if input["properties"].get(name).is_some() {
+fn add_parameter(input: &mut Schema, name: &str, mut schema: Schema) -> Result<(), String> {
+    schema.rust.optional = true;
+    let properties = input.properties.get_or_insert_default();
+    if properties.insert(name.to_owned(), schema).is_some() {
         return Err(format!(
             "it has a parameter named `{name}`, and its options add another; rename yours"
         ));
     }
-    schema[hidden::OPTIONAL] = true.into();
-    if let (Value::Object(keywords), Some(default)) = (&mut schema, default) {
-        set_default(keywords, default);
-    }
-    input["properties"][name] = schema;
     Ok(())
 }

@@ -4,17 +4,16 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tool_schema::json::{Json, parse, to_canonical_text, to_text};
+use tool_schema::text::{append, escape_truncated};
 
-use crate::application::Application;
-use crate::call::Host;
-use crate::error::Stage;
-use crate::future::Boxed;
-use crate::guard::{Ledger, Stored, now_ms, random_token};
-use crate::json::Json;
-use crate::registry::View;
-use crate::result::{to_canonical_text, to_text};
-use crate::text::{append, tame};
-use crate::{Call, CheckedCall, Decision, ErrorKind, Pending, ToolError};
+use super::handlers::{DynHandlers, scoped_store};
+use crate::call::{Call, CallOptions, Decision, Pending};
+use crate::catalog::View;
+use crate::error::{ErrorKind, Stage, ToolError};
+use crate::future::BoxFuture;
+use crate::hook::CheckedCall;
+use crate::store::{ScopedStore, Stored, now_ms, random_token};
 
 const KIND: &str = "pending";
 /// The format of a serialized `Pending`.
@@ -24,7 +23,7 @@ const REASON: usize = 1000;
 
 /// Part of the stored format.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Held {
+pub(super) struct HeldCall {
     tool: String,
     /// As text, so that every digit comes back.
     arguments: String,
@@ -34,27 +33,27 @@ pub(super) struct Held {
 }
 
 pub(super) async fn hold(
-    ledger: &Ledger<'_>,
+    store: &ScopedStore<'_>,
     call: &CheckedCall,
     arguments: &Json<'_>,
-    host: &Host,
+    options: &CallOptions,
     reasons: &[String],
     ttl: Duration,
 ) -> Result<Pending, ToolError> {
     let token = random_token()?;
     let (tool, call_id) = (call.tool().to_owned(), call.id().map(str::to_owned));
-    let held = Held {
+    let held = HeldCall {
         tool: tool.clone(),
         arguments: to_text(arguments),
         call_id: call_id.clone(),
-        key: host.key.as_deref().map(str::to_owned),
+        key: options.key.as_deref().map(str::to_owned),
     };
     let expires_at_ms = now_ms(ttl);
-    ledger
+    store
         .swap(
-            &ledger.key(KIND, &[&token]),
+            &store.key(KIND, &[&token]),
             None,
-            Some(&Ledger::encode(&held)?),
+            Some(&ScopedStore::encode(&held)?),
             ttl,
         )
         .await?;
@@ -86,33 +85,32 @@ pub(super) fn required(tool: &str) -> ToolError {
 }
 
 /// The call that `token` holds. The token is not used up.
-pub(super) fn recall<'a>(
+pub(super) fn held_call<'a>(
     view: &'a View,
-    application: &'a dyn Application,
+    handlers: &'a dyn DynHandlers,
     token: &'a str,
-) -> Boxed<'a, Result<Call, ToolError>> {
+) -> BoxFuture<'a, Result<Call, ToolError>> {
     Box::pin(async move {
-        let ledger = Ledger::open(&*view.shared.options.store, application)?;
-        let stored = ledger.get(&ledger.key(KIND, &[token])).await?;
-        let held: Held = stored.ok_or_else(no_such_token)?.record;
+        let store = scoped_store(view, handlers)?;
+        let stored = store.get(&store.key(KIND, &[token])).await?;
+        let held: HeldCall = stored.ok_or_else(no_such_token)?.record;
         let mut call = Call::new(held.tool, held.arguments);
-        call.host.id = held.call_id.map(Into::into);
+        call.options.id = held.call_id.map(Into::into);
         Ok(call)
     })
 }
 
 /// Uses up `token`, if it holds exactly this call. Of several at once, one succeeds.
 pub(super) async fn redeem(
-    ledger: &Ledger<'_>,
+    store: &ScopedStore<'_>,
     token: &str,
     decision: &Decision,
     tool: &str,
     arguments: &Json<'_>,
-) -> Result<Held, ToolError> {
-    let key = ledger.key(KIND, &[token]);
-    let Stored::<Held> { record, bytes } = ledger.get(&key).await?.ok_or_else(no_such_token)?;
-    let held =
-        crate::json::parse(&record.arguments, 256, false).map(|held| to_canonical_text(&held));
+) -> Result<HeldCall, ToolError> {
+    let key = store.key(KIND, &[token]);
+    let Stored::<HeldCall> { record, bytes } = store.get(&key).await?.ok_or_else(no_such_token)?;
+    let held = parse(&record.arguments, 256, false).map(|held| to_canonical_text(&held));
     if record.tool != tool || held.ok() != Some(to_canonical_text(arguments)) {
         let error = ToolError::conflict(format!(
             "{tool} was not run: the approval is for a different call."
@@ -121,10 +119,7 @@ pub(super) async fn redeem(
             .with_hint("Make the call again, so that the user is asked about it.")
             .at(Stage::NotRun));
     }
-    if !ledger
-        .swap(&key, Some(&bytes), None, Duration::ZERO)
-        .await?
-    {
+    if !store.swap(&key, Some(&bytes), None, Duration::ZERO).await? {
         return Err(no_such_token());
     }
     match decision {
@@ -143,7 +138,7 @@ pub(super) async fn redeem(
             if !reason.trim().is_empty() {
                 append(
                     &mut message,
-                    &format!("Their reason: {}", tame(reason.trim(), REASON)),
+                    &format!("Their reason: {}", escape_truncated(reason.trim(), REASON)),
                 );
             }
             Err(ToolError::forbidden(message)
@@ -153,7 +148,7 @@ pub(super) async fn redeem(
     }
 }
 
-/// One answer for every case, so that a guess at another scope's token learns nothing.
+/// Every case gets this one answer, so that a guess at another scope's token learns nothing.
 fn no_such_token() -> ToolError {
     ToolError::not_found("This decision ran nothing: the request has expired, or was already decided.")
         .with_code("confirmation_expired")

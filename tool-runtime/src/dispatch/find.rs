@@ -1,12 +1,13 @@
 //! Finds the tool. A near name is suggested, never run: `unlock_door` is near `lock_door`.
 
-use crate::error::Stage;
-use crate::registry::{Entry, View};
-use crate::text::{list, nearest, quote};
-use crate::{Declaration, ErrorKind, ToolError};
+use tool_schema::text::{list, nearest, quote};
 
-pub(super) fn find<'v>(view: &'v View, name: &str) -> Result<&'v Entry, ToolError> {
-    view.entry(name)
+use crate::catalog::{RegisteredTool, View};
+use crate::declaration::Declaration;
+use crate::error::{ErrorKind, Stage, ToolError};
+
+pub(super) fn find<'v>(view: &'v View, name: &str) -> Result<&'v RegisteredTool, ToolError> {
+    view.get(name)
         .ok_or_else(|| unknown_tool(name, &view.declarations))
 }
 

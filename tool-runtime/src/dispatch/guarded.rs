@@ -1,107 +1,113 @@
-//! The stages around the run, for a call that has any: hooks, replay and confirmation.
+//! Runs the optional stages around the function: hooks, idempotency and human approval.
 
-use super::replay::{self, Attempt, Turn};
-use super::{Journey, confirm, deserialize, hooks, run};
-use crate::call::Body;
-use crate::future::Boxed;
-use crate::guard::Ledger;
-use crate::{CheckedCall, Outcome, Pending, ToolError};
+use super::handlers::scoped_store;
+use super::idempotency::{Claimed, IdempotentCall};
+use super::invocation::Invocation;
+use super::{confirm, hooks, idempotency, run};
+use crate::call::{Outcome, Pending};
+use crate::error::ToolError;
+use crate::future::BoxFuture;
+use crate::hook::CheckedCall;
+use crate::result::Body;
 
-enum Passage {
+enum GuardResult {
     Ran(Body),
     Replayed(Body),
     Held(Pending),
 }
 
-impl Journey<'_> {
+impl Invocation<'_> {
     pub(super) fn is_guarded(&self) -> bool {
-        self.entry.confirm
-            || self.host.decision.is_some()
-            || replay::applies(self.entry, self.host.key.as_deref())
-            || self.application.hook_count() > 0
+        self.tool.confirm
+            || self.options.decision.is_some()
+            || idempotency::applies(self.tool, self.options.key.as_deref())
+            || self.handlers.hook_count() > 0
     }
 
-    /// Boxed, so that the calls that need no guard do not carry its state, nor users' crates compile it.
-    pub(super) fn guarded(&self) -> Boxed<'_, Outcome> {
-        Box::pin(self.between_hooks())
+    /// This is boxed, so that unguarded calls do not carry its state, and users' crates do not compile
+    /// it.
+    pub(super) fn guarded(&self) -> BoxFuture<'_, Outcome> {
+        Box::pin(self.run_with_hooks())
     }
 
-    async fn between_hooks(&self) -> Outcome {
-        let (entry, host) = (self.entry, self.host);
-        let name = entry.declaration.name();
-        let arguments = match deserialize::to_value(entry, self.arguments) {
+    async fn run_with_hooks(&self) -> Outcome {
+        let (tool, options) = (self.tool, self.options);
+        let name = tool.declaration.name();
+        let arguments = match tool.signature.to_value(self.arguments) {
             Ok(arguments) => arguments,
-            Err(report) => return Outcome::refusal(name, host, report.into_error(name)),
+            Err(report) => {
+                return Outcome::refusal(name, options, ToolError::from_report(name, report));
+            }
         };
         let mut call = CheckedCall {
-            declaration: entry.declaration.clone(),
+            declaration: tool.declaration.clone(),
             arguments,
-            id: host.id.clone(),
+            id: options.id.clone(),
             approved: false,
         };
-        let ending = |ended| Outcome::new(entry.name.clone(), host, ended);
-        let mut outcome = match self.through_guards(&mut call).await {
-            Ok(Passage::Ran(body)) => ending(Ok(body)),
-            Ok(Passage::Replayed(body)) => {
-                let mut outcome = ending(Ok(body));
+        let outcome_of = |result| Outcome::new(tool.name.clone(), options, result);
+        let mut outcome = match self.run_guards(&mut call).await {
+            Ok(GuardResult::Ran(body)) => outcome_of(Ok(body)),
+            Ok(GuardResult::Replayed(body)) => {
+                let mut outcome = outcome_of(Ok(body));
                 outcome.extras().replayed = true;
                 outcome
             }
-            Ok(Passage::Held(pending)) => {
-                let mut outcome = ending(Err(confirm::required(name)));
+            Ok(GuardResult::Held(pending)) => {
+                let mut outcome = outcome_of(Err(confirm::required(name)));
                 outcome.extras().pending = Some(pending);
                 outcome
             }
-            Err(error) => ending(Err(error)),
+            Err(error) => outcome_of(Err(error)),
         };
         hooks::after(self, &call, &mut outcome).await;
         outcome
     }
 
-    async fn through_guards(&self, call: &mut CheckedCall) -> Result<Passage, ToolError> {
-        let (entry, arguments, host) = (self.entry, self.arguments, self.host);
-        let options = &self.view.shared.options;
-        let open_ledger = || Ledger::open(&*options.store, self.application);
-        run::unless_cancelled(entry, host)?;
-        let mut key = host.key.as_deref().map(str::to_owned);
-        if let Some((token, decision)) = host.decision.as_deref() {
-            key = confirm::redeem(&open_ledger()?, token, decision, call.tool(), arguments)
+    async fn run_guards(&self, call: &mut CheckedCall) -> Result<GuardResult, ToolError> {
+        let (tool, arguments, options) = (self.tool, self.arguments, self.options);
+        let config = &self.view.catalog.config;
+        let open_store = || scoped_store(self.view, self.handlers);
+        run::refuse_if_cancelled(tool, options)?;
+        let mut key = options.key.as_deref().map(str::to_owned);
+        if let Some((token, decision)) = options.decision.as_deref() {
+            key = confirm::redeem(&open_store()?, token, decision, call.tool(), arguments)
                 .await?
                 .key;
             call.approved = true;
         }
 
         let reasons = hooks::before(self, call).await?;
-        let must_ask = !call.approved && (entry.confirm || !reasons.is_empty());
-        let runs_once = replay::applies(entry, key.as_deref());
+        let must_ask = !call.approved && (tool.confirm || !reasons.is_empty());
+        let runs_once = idempotency::applies(tool, key.as_deref());
         if !must_ask && !runs_once {
-            return self.run(entry.idempotent).await.map(Passage::Ran);
+            return self.run(tool.idempotent).await.map(GuardResult::Ran);
         }
 
-        let ledger = open_ledger()?;
-        let attempt = Attempt::new(&ledger, entry, arguments, key.as_deref());
-        if runs_once && let Some(body) = attempt.earlier().await? {
-            return Ok(Passage::Replayed(body));
+        let store = open_store()?;
+        let attempt = IdempotentCall::new(&store, tool, arguments, key.as_deref());
+        if runs_once && let Some(body) = attempt.earlier_result().await? {
+            return Ok(GuardResult::Replayed(body));
         }
         if must_ask {
             return confirm::hold(
-                &ledger,
+                &store,
                 call,
                 arguments,
-                host,
+                options,
                 &reasons,
-                options.confirmation_ttl,
+                config.confirmation_ttl,
             )
             .await
-            .map(Passage::Held);
+            .map(GuardResult::Held);
         }
         match attempt.claim().await? {
-            Turn::Done(body) => Ok(Passage::Replayed(body)),
-            Turn::Ours(claim) => {
-                // Whatever the hints say, a repeat of this one would not be run.
-                let ended = self.run(false).await;
-                claim.settle(&ended).await;
-                ended.map(Passage::Ran)
+            Claimed::AlreadyDone(body) => Ok(GuardResult::Replayed(body)),
+            Claimed::Yes(claim) => {
+                // The idempotency record blocks a retry, so report a failure as unsafe to repeat.
+                let result = self.run(false).await;
+                claim.complete(&result).await;
+                result.map(GuardResult::Ran)
             }
         }
     }

@@ -1,25 +1,26 @@
-//! Gives the application's hooks their say, before and after.
+//! Runs the application's hooks (middleware), before and after the function.
 
-use super::Journey;
+use super::invocation::Invocation;
 use super::map_error::map_error;
-use crate::error::Stage;
-use crate::future::Caught;
-use crate::{CheckedCall, Outcome, ToolError, Verdict};
+use crate::call::Outcome;
+use crate::error::{Stage, ToolError};
+use crate::future::CatchUnwind;
+use crate::hook::{CheckedCall, Verdict};
 
 /// The reasons for asking a person, if no hook refuses.
 pub(super) async fn before(
-    journey: &Journey<'_>,
+    invocation: &Invocation<'_>,
     call: &CheckedCall,
 ) -> Result<Vec<String>, ToolError> {
-    let Journey {
+    let Invocation {
         view,
-        application,
-        entry,
+        handlers,
+        tool,
         ..
-    } = *journey;
+    } = *invocation;
     let mut reasons = Vec::new();
-    for hook in 0..application.hook_count() {
-        let refusal = match Caught::new(|| application.before(hook, call)).await {
+    for hook in 0..handlers.hook_count() {
+        let refusal = match CatchUnwind::new(|| handlers.before(hook, call)).await {
             Ok(Verdict::Allow) => continue,
             Ok(Verdict::Ask(reason)) => {
                 reasons.push(reason);
@@ -31,29 +32,29 @@ pub(super) async fn before(
                 format!("{} was not run: a check on it failed.", call.tool()),
             ),
         };
-        return Err(map_error(view, entry, refusal, Stage::NotRun));
+        return Err(map_error(view, tool, refusal, Stage::NotRun));
     }
     Ok(reasons)
 }
 
-pub(super) async fn after(journey: &Journey<'_>, call: &CheckedCall, outcome: &mut Outcome) {
-    let Journey {
+pub(super) async fn after(invocation: &Invocation<'_>, call: &CheckedCall, outcome: &mut Outcome) {
+    let Invocation {
         view,
-        application,
-        entry,
+        handlers,
+        tool,
         ..
-    } = *journey;
-    let hooks = application.hook_count();
+    } = *invocation;
+    let hooks = handlers.hook_count();
     let stage = outcome.error().map_or(
         Stage::Ran {
-            safe_to_repeat: entry.declaration.is_idempotent(),
+            safe_to_repeat: tool.declaration.is_idempotent(),
         },
         |error| error.0.stage,
     );
     for hook in 0..hooks {
         let ended = if outcome.is_error() { "failed" } else { "ran" };
         let lent = &mut *outcome;
-        if let Err(panic) = Caught::new(move || application.after(hook, call, lent)).await {
+        if let Err(panic) = CatchUnwind::new(move || handlers.after(hook, call, lent)).await {
             // The hook may have been about to redact something.
             let message = format!(
                 "{} {ended}, but its answer is withheld: a check on it failed.",
@@ -64,8 +65,8 @@ pub(super) async fn after(journey: &Journey<'_>, call: &CheckedCall, outcome: &m
     }
     // A hook's own error may point to a tool, as a function's may.
     if let Some(error) = outcome.error().filter(|error| !error.0.mapped && hooks > 0) {
-        outcome.ended = Err(map_error(view, entry, error.clone(), stage));
-        outcome.rewrite(Vec::new());
+        outcome.result = Err(map_error(view, tool, error.clone(), stage));
+        outcome.refresh(Vec::new());
     }
 }
 

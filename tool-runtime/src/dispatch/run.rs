@@ -6,41 +6,46 @@ use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
 use futures_timer::Delay;
+use tool_schema::json::Json;
 
-use super::{Journey, deserialize, map_error};
-use crate::application::Application;
-use crate::call::{Body, Host, thrown};
-use crate::error::Stage;
-use crate::future::{Caught, caught, race};
-use crate::json::Json;
-use crate::registry::Entry;
-use crate::tool::handler::{Answer, Input, Job, Started};
-use crate::{CallInfo, Cancel, ErrorKind, ToolError};
+use super::handlers::DynHandlers;
+use super::invocation::Invocation;
+use super::map_error::map_error;
+use crate::call::{CallInfo, CallOptions, Cancel, wait_cancelled};
+use crate::catalog::RegisteredTool;
+use crate::error::{ErrorKind, Stage, ToolError};
+use crate::future::{CatchUnwind, catch_panic, race};
+use crate::result::Body;
+use crate::tool::{Answer, Input, Job, Returned, Started};
 
-impl Journey<'_> {
+impl Invocation<'_> {
     /// The handler deserializes each parameter just before it enters the function.
     pub(super) async fn run(&self, safe_to_repeat: bool) -> Result<Body, ToolError> {
-        unless_cancelled(self.entry, self.host)?;
-        let call = info(self.entry, self.host);
-        match start(self.entry, self.application, self.arguments, &call).await {
-            Ok(returned) => Ok(returned.0),
-            Err(error) => Err(self.failure(error, safe_to_repeat)),
+        refuse_if_cancelled(self.tool, self.options)?;
+        let call = info(self.tool, self.options);
+        match start(self.tool, self.handlers, self.arguments, &call).await {
+            Ok(Returned(Some(body))) => Ok(body),
+            Ok(Returned(None)) => {
+                let report = self.tool.signature.refusal(self.arguments);
+                Err(ToolError::from_report(&self.tool.name, report))
+            }
+            Err(error) => Err(map_error(
+                self.view,
+                self.tool,
+                error,
+                Stage::Ran { safe_to_repeat },
+            )),
         }
-    }
-
-    #[cold]
-    fn failure(&self, error: ToolError, safe_to_repeat: bool) -> ToolError {
-        if error.0.stage == Stage::Unreadable {
-            return deserialize::refusal(self.entry, self.arguments).into_error(&self.entry.name);
-        }
-        map_error::map_error(self.view, self.entry, error, Stage::Ran { safe_to_repeat })
     }
 }
 
 #[inline]
-pub(super) fn unless_cancelled(entry: &Entry, host: &Host) -> Result<(), ToolError> {
-    if host.is_cancelled() {
-        let message = format!("{} was cancelled before it ran.", entry.declaration.name());
+pub(super) fn refuse_if_cancelled(
+    tool: &RegisteredTool,
+    options: &CallOptions,
+) -> Result<(), ToolError> {
+    if options.is_cancelled() {
+        let message = format!("{} was cancelled before it ran.", tool.declaration.name());
         return Err(ToolError::new(ErrorKind::Cancelled, message).at(Stage::NotRun));
     }
     Ok(())
@@ -48,43 +53,43 @@ pub(super) fn unless_cancelled(entry: &Entry, host: &Host) -> Result<(), ToolErr
 
 /// What the function can know of its call. The clock starts here.
 #[inline]
-fn info(entry: &Entry, host: &Host) -> CallInfo {
-    let deadline = entry
+fn info(tool: &RegisteredTool, options: &CallOptions) -> CallInfo {
+    let deadline = tool
         .timeout
         .and_then(|timeout| Instant::now().checked_add(timeout));
-    CallInfo::new(host.clone(), deadline)
+    CallInfo::new(options.clone(), deadline)
 }
 
 /// A function that has been started. It is written out, since an `async fn` would be several times
 /// the size, and every call moves it.
 enum Run<'a> {
     Ended(Option<Answer>),
-    Going(Caught<'a, Answer>, Unfinished<'a>),
+    Going(CatchUnwind<'a, Answer>, CancelOnDrop<'a>),
 }
 
 fn start<'a>(
-    entry: &'a Entry,
-    application: &'a dyn Application,
+    tool: &'a RegisteredTool,
+    handlers: &'a dyn DynHandlers,
     arguments: &'a Json<'a>,
     call: &'a CallInfo,
 ) -> Run<'a> {
     let input = Input {
         arguments,
-        slots: &entry.slots,
+        bindings: &tool.signature.bindings,
         call,
     };
-    let work = match caught(|| application.start(entry.index, input)) {
-        Ok(Started::Running(work)) => Caught::of(work),
-        Ok(Started::Ready(job)) => Caught::of(Box::pin(on_thread(entry, job, input))),
+    let work = match catch_panic(|| handlers.start(tool.index, input)) {
+        Ok(Started::Running(work)) => CatchUnwind::of(work),
+        Ok(Started::Ready(job)) => CatchUnwind::of(Box::pin(on_thread(tool, job, input))),
         Ok(Started::Ended(answer)) => return Run::Ended(Some(answer)),
         Err(panic) => return Run::Ended(Some(Err(panic))),
     };
-    let work = if call.deadline().is_none() && call.host.cancel.is_none() {
+    let work = if call.deadline().is_none() && call.options.cancel.is_none() {
         work
     } else {
-        Caught::of(Box::pin(interruptible(entry, call, work)))
+        CatchUnwind::of(Box::pin(interruptible(tool, call, work)))
     };
-    Run::Going(work, Unfinished(Some(call)))
+    Run::Going(work, CancelOnDrop(Some(call)))
 }
 
 impl Future for Run<'_> {
@@ -93,19 +98,19 @@ impl Future for Run<'_> {
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Answer> {
         match self.get_mut() {
             Self::Ended(answer) => answer.take().map_or(Poll::Pending, Poll::Ready),
-            Self::Going(work, unfinished) => {
+            Self::Going(work, on_drop) => {
                 let answer = ready!(Pin::new(work).poll(context))?;
-                unfinished.0 = None;
+                on_drop.0 = None;
                 Poll::Ready(answer)
             }
         }
     }
 }
 
-/// Tells work that outlives the wait, even when the host drops the whole call.
-struct Unfinished<'a>(Option<&'a CallInfo>);
+/// On drop, marks the call cancelled, so that a blocking tool can stop.
+struct CancelOnDrop<'a>(Option<&'a CallInfo>);
 
-impl Drop for Unfinished<'_> {
+impl Drop for CancelOnDrop<'_> {
     #[inline]
     fn drop(&mut self) {
         if let Some(call) = self.0 {
@@ -114,24 +119,28 @@ impl Drop for Unfinished<'_> {
     }
 }
 
-async fn interruptible(entry: &Entry, call: &CallInfo, work: Caught<'_, Answer>) -> Answer {
-    race(work, async { Err(interruption(entry, call).await) })
+async fn interruptible(
+    tool: &RegisteredTool,
+    call: &CallInfo,
+    work: CatchUnwind<'_, Answer>,
+) -> Answer {
+    race(work, async { Err(interruption(tool, call).await) })
         .await
         .inspect_err(|_| call.abandon())?
 }
 
 /// Waits for the host's cancel or the deadline.
-async fn interruption(entry: &Entry, call: &CallInfo) -> ToolError {
-    let name = || entry.declaration.name();
+async fn interruption(tool: &RegisteredTool, call: &CallInfo) -> ToolError {
+    let name = || tool.declaration.name();
     let cancelled = async {
-        thrown(call.host.cancel.as_ref()).await;
+        wait_cancelled(call.options.cancel.as_ref()).await;
         ToolError::new(
             ErrorKind::Cancelled,
             format!("{} was cancelled while it ran.", name()),
         )
     };
     let timed_out = async {
-        let (Some(deadline), Some(timeout)) = (call.deadline(), entry.timeout) else {
+        let (Some(deadline), Some(timeout)) = (call.deadline(), tool.timeout) else {
             return std::future::pending().await;
         };
         Delay::new(deadline.saturating_duration_since(Instant::now())).await;
@@ -153,10 +162,10 @@ fn in_words(time: Duration) -> String {
 }
 
 /// A thread for each call, and no pool: a tool that hangs cannot then starve the others.
-async fn on_thread(entry: &Entry, job: Job, input: Input<'_>) -> Answer {
-    let (arguments, slots, call) = (
+async fn on_thread(tool: &RegisteredTool, job: Job, input: Input<'_>) -> Answer {
+    let (arguments, bindings, call) = (
         input.arguments.clone().into_owned(),
-        Arc::clone(&entry.slots),
+        Arc::clone(&tool.signature.bindings),
         input.call.clone(),
     );
     let (span, subscriber) = (
@@ -167,20 +176,21 @@ async fn on_thread(entry: &Entry, job: Job, input: Input<'_>) -> Answer {
     let done = Cancel::new();
     let signal = done.clone();
     let spawned = std::thread::Builder::new()
-        .name(entry.declaration.name().to_owned())
+        .name(tool.declaration.name().to_owned())
         .spawn(move || {
             let work = || {
                 span.in_scope(|| {
                     job(Input {
                         arguments: &arguments,
-                        slots: &slots,
+                        bindings: &bindings,
                         call: &call,
                     })
                 })
             };
-            // Nobody listens after a timeout.
-            let _ = send
-                .send(caught(|| tracing::dispatcher::with_default(&subscriber, work)).flatten());
+            // The receiver is gone after a timeout.
+            let _ = send.send(
+                catch_panic(|| tracing::dispatcher::with_default(&subscriber, work)).flatten(),
+            );
             signal.cancel();
         });
     spawned.map_err(|error| {

@@ -1,21 +1,22 @@
 //! One span for each call, named by OpenTelemetry's GenAI conventions. Arguments and results are
 //! left out: they hold users' data.
 
+use tool_schema::text::escape_truncated;
 use tracing::Span;
 use tracing::field::Empty;
 
-use crate::text::tame;
-use crate::{ErrorKind, Outcome};
+use crate::call::Outcome;
+use crate::error::ErrorKind;
 
 pub(super) fn span(name: &str, id: Option<&str>) -> Span {
     tracing::info_span!(
         "execute_tool",
-        otel.name = format!("execute_tool {}", tame(name, 80)),
+        otel.name = format!("execute_tool {}", escape_truncated(name, 80)),
         otel.status_code = Empty,
         gen_ai.operation.name = "execute_tool",
-        gen_ai.tool.name = tame(name, 80),
+        gen_ai.tool.name = escape_truncated(name, 80),
         "gen_ai.tool.type" = "function",
-        gen_ai.tool.call.id = id.map(|id| tame(id, 80)),
+        gen_ai.tool.call.id = id.map(|id| escape_truncated(id, 80)),
         "error.type" = Empty,
     )
 }
@@ -23,11 +24,11 @@ pub(super) fn span(name: &str, id: Option<&str>) -> Span {
 #[inline]
 pub(super) fn record(span: &Span, outcome: &Outcome) {
     if outcome.is_error() || !outcome.repairs().is_empty() {
-        record_trouble(span, outcome);
+        record_failure(span, outcome);
     }
 }
 
-fn record_trouble(span: &Span, outcome: &Outcome) {
+fn record_failure(span: &Span, outcome: &Outcome) {
     if !outcome.repairs().is_empty() {
         tracing::debug!(parent: span, repairs = outcome.repairs().len(), "the arguments were repaired");
     }

@@ -57,7 +57,7 @@ impl ErrorKind {
     }
 
     /// Whether a tool that ends this way may have done some of its work.
-    pub(crate) fn leaves_doubt(self) -> bool {
+    pub(crate) fn may_have_taken_effect(self) -> bool {
         matches!(
             self,
             Self::Timeout | Self::DatabaseError | Self::Unknown | Self::Cancelled

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
+use tool_schema::text::{append, count, either, quote};
 
-use super::{ErrorKind, Problem, Stage, ToolError};
-use crate::text::{append, count, either, quote};
+use super::kind::ErrorKind;
+use super::tool_error::{Problem, Stage, ToolError};
 
 /// More suggestions than this are a search result, not a correction.
 const SUGGESTED: usize = 10;
@@ -22,7 +23,7 @@ impl ToolError {
             == Stage::Ran {
                 safe_to_repeat: false,
             }
-            && parts.kind.leaves_doubt();
+            && parts.kind.may_have_taken_effect();
         if in_doubt && parts.retryable != Some(true) {
             append(
                 &mut hint,

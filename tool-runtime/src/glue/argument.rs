@@ -7,8 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::declare::spec::{ParamSpec, Spec};
-use crate::tool::handler::Input;
+use crate::tool::{Input, ParamSpec, Spec};
 
 type Lines = &'static [&'static str];
 
@@ -102,7 +101,7 @@ impl ParamSpec {
     /// `range`, from a constant.
     pub fn range<N: Number>(&mut self, range: impl RangeBounds<N>) -> &mut Self {
         let (start, end) = (range.start_bound().cloned(), range.end_bound().cloned());
-        self.range = Some((start.map(number), end.map(number)));
+        self.constraints.range = Some((start.map(number), end.map(number)));
         self
     }
 
@@ -125,19 +124,20 @@ impl ParamSpec {
     }
 
     fn ends(&mut self) -> &mut (Bound<Value>, Bound<Value>) {
-        self.range
+        self.constraints
+            .range
             .get_or_insert((Bound::Unbounded, Bound::Unbounded))
     }
 
     /// `length`.
     pub fn length(&mut self, range: impl RangeBounds<usize>) -> &mut Self {
-        self.length = Some((range.start_bound().cloned(), range.end_bound().cloned()));
+        self.constraints.length = Some((range.start_bound().cloned(), range.end_bound().cloned()));
         self
     }
 
     /// `pattern`.
     pub fn pattern(&mut self, pattern: &'static str) -> &mut Self {
-        self.pattern = Some(pattern);
+        self.constraints.pattern = Some(pattern);
         self
     }
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::failure::Failure;
 use super::reply::Probe;
-use crate::declare::spec::ErrorSpec;
-use crate::{ErrorKind, ToolError};
+use crate::error::{ErrorKind, ToolError};
+use crate::tool::ErrorSpec;
 
 /// An error type with a derived mapping.
 pub trait Mapped {
@@ -76,7 +76,8 @@ impl Details {
             Failure::Shown(found) => found.into(),
             Failure::Hidden(cause) => cause,
         };
-        // A found error is used whole: this variant's words are about another kind of failure.
+        // A `ToolError` in the chain is used as it is, since this variant's message is about another
+        // failure.
         if matches!(
             self.spec.kind,
             ErrorKind::DatabaseError | ErrorKind::Unknown

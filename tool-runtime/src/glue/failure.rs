@@ -5,7 +5,7 @@ use std::error::Error;
 use std::fmt::{Debug, Display};
 use std::marker::PhantomData;
 
-use crate::ToolError;
+use crate::error::{ToolError, chain};
 
 type Cause = Box<dyn Error + Send + Sync>;
 
@@ -55,12 +55,12 @@ impl Failure {
         if let Some(found) = error.source().and_then(ToolError::find_in) {
             return Self::Shown(found);
         }
-        let causes = error.source().into_iter().flat_map(crate::error::chain);
+        let causes = error.source().into_iter().flat_map(chain);
         Self::text(causes.fold(error.to_string(), |text, cause| format!("{text}: {cause}")))
     }
 }
 
-/// The ladder, from a type with a mapping down to one with no traits at all.
+/// Autoref specialization, from a type with a mapping down to one with no traits at all.
 pub trait Fail<E> {
     /// Erases the error's type.
     fn __failure(&self, error: E) -> Failure;

@@ -3,9 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::declare::spec::Spec;
-use crate::tool::handler::{Answer, AsyncHandler, Handler, Input, Running};
-use crate::{Tool, Tools};
+use crate::tool::{Answer, AsyncHandler, Handler, Input, Running, Spec, Tool, Tools};
 
 type Function<C> = fn(&C, Input<'_>) -> Answer;
 type AsyncFunction<C> = for<'a> fn(&'a C, Input<'a>) -> Running<'a>;

@@ -1,6 +1,6 @@
 //! From the names of functions to their tools.
 
-use crate::{Tool, Tools};
+use crate::tool::{Tool, Tools};
 
 /// Lists `#[tool]` functions, as [`Tools`] in that order.
 ///
@@ -30,7 +30,7 @@ macro_rules! tools {
     };
 }
 
-/// Implemented by a function's twin, for each context that has what the function asks for.
+/// Implemented by a function's marker struct, for each context that has what the function asks for.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tool",
     label = "expected a function marked `#[tool]`",
@@ -41,11 +41,12 @@ pub trait Declare<C> {
     fn tool() -> Tool<C>;
 }
 
-/// Stands in for the twin of a function that has none.
+/// Stands in for the marker struct of a function that has no `#[tool]`.
 #[derive(Debug)]
 pub struct PlainFunction;
 
-/// Never implemented: it only carries the message. Asked of `Self`, rustc would show `Declare`'s.
+/// Never implemented: it only carries the message. As a bound on `Self`, rustc would show `Declare`'s
+/// instead.
 #[diagnostic::on_unimplemented(
     message = "this function is not a tool",
     label = "put `#[tool]` on its definition"
@@ -57,7 +58,7 @@ where
     (): MarkedAsTool<C>,
 {
     fn tool() -> Tool<C> {
-        super::absent()
+        absent()
     }
 }
 
@@ -68,4 +69,9 @@ pub fn collect<C: Send + Sync + 'static>(tools: &[fn() -> Tool<C>]) -> Tools<C> 
         all.push(make());
     }
     all
+}
+
+/// A value of any type, for code that is checked and never run.
+pub fn absent<T>() -> T {
+    unreachable!("generated only to be type-checked")
 }

@@ -13,17 +13,20 @@ pub use self::argument::{Argument, Shown};
 pub use self::details::{Delay, Details, Mapped, Message, Suggestions};
 pub use self::failure::{borrowing_cause, cause, returned_error};
 pub use self::handlers::{Toolset, asynchronous, blocking, sync};
-pub use self::list::{Declare, PlainFunction, collect};
+pub use self::list::{Declare, PlainFunction, absent, collect};
 pub use self::reply::{Probe, awaited, done, probe, returned};
-pub use crate::declare::spec::{ErrorSpec, Spec};
-pub use crate::tool::handler::unreadable;
-pub use crate::{Effect, ErrorKind, Provides, Tool, ToolError, Tools};
+pub use crate::context::Provides;
+pub use crate::declaration::Effect;
+pub use crate::error::{ErrorKind, ToolError};
+pub use crate::tool::unreadable;
+pub use crate::tool::{ErrorSpec, Spec};
+pub use crate::tool::{Tool, Tools};
 
 /// Traits that choose code by what a type implements, which a macro cannot see.
 ///
 /// Each is implemented for a probe behind several depths of `&`, with the most specific impl the
 /// deepest. Method lookup strips one `&` at a time and stops at the first impl whose bounds hold.
-pub mod ladders {
+pub mod autoref_specialization {
     pub use super::details::ListErrors as _;
     pub use super::failure::Fail as _;
     pub use super::reply::{ChooseReply as _, OutputSchema as _, Split as _};
@@ -31,8 +34,3 @@ pub mod ladders {
 
 /// `T`. Behind a `&` in a signature, it keeps a bare `dyn Trait` at `'static`.
 pub type Same<T> = T;
-
-/// A value of any type, for code that is checked and never run.
-pub fn absent<T>() -> T {
-    unreachable!("generated only to be type-checked")
-}

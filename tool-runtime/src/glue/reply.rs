@@ -6,11 +6,10 @@ use std::marker::PhantomData;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Output;
-use crate::declare::spec::{ErrorSpec, SchemaFn, Spec, schema_of};
-use crate::tool::handler::{Answer, Returned};
+use crate::result::Output;
+use crate::tool::{Answer, ErrorSpec, Returned, SchemaFn, Spec, schema_of};
 
-/// A type with no value of it, for the [ladders](super::ladders) to look at.
+/// Stands for a type, for [autoref specialization](super::autoref_specialization) to choose by.
 pub struct Probe<T>(PhantomData<fn() -> T>);
 
 impl<T> Probe<T> {

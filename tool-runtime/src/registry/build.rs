@@ -2,58 +2,57 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::view::Shared;
-use super::{Entry, Names, Options, View};
-use crate::BuildError;
+use crate::catalog::{Catalog, Config, Names, RegisteredTool, ResultOptions, View};
 use crate::declare::{Declared, declare};
-use crate::dispatch::{self, Shape};
-use crate::tool::{Origin, Plan, Plans};
+use crate::dispatch::validation_error;
+use crate::error::BuildError;
+use crate::tool::{Definitions, Origin, ToolDefinition};
 
 /// Checking and deserializing recurse, and this much fits in a 2 MiB stack in a debug build.
-const DEEPEST: usize = 128;
+const DEPTH_LIMIT: usize = 128;
 
 pub(super) fn build(
-    sets: Vec<Plans>,
-    options: Options,
+    sets: Vec<Definitions>,
+    config: Config,
     has_scope: bool,
 ) -> Result<Arc<View>, BuildError> {
-    if !(1..=DEEPEST).contains(&options.max_depth) {
+    if !(1..=DEPTH_LIMIT).contains(&config.max_depth) {
         return Err(BuildError::of_registry(format!(
-            "`max_depth` must be from 1 to {DEEPEST}"
+            "`max_depth` must be from 1 to {DEPTH_LIMIT}"
         )));
     }
-    if options.max_concurrency == 0 {
+    if config.max_concurrency == 0 {
         return Err(BuildError::of_registry(
             "`max_concurrency` must be at least 1",
         ));
     }
 
-    let (mut names, mut plans) = (Names::default(), Vec::new());
+    let (mut names, mut definitions) = (Names::default(), Vec::new());
     for (number, set) in sets.into_iter().enumerate() {
         set.mistake.map_or(Ok(()), Err)?;
-        for plan in set.plans {
-            names.add(&plan, number)?;
-            plans.push(plan);
+        for definition in set.tools {
+            names.add(&definition, number)?;
+            definitions.push(definition);
         }
     }
-    let entries = plans.into_iter().enumerate();
-    let entries = entries
-        .map(|(index, plan)| entry(index, plan, &names, &options, has_scope))
+    let tools = definitions.into_iter().enumerate();
+    let tools = tools
+        .map(|(index, definition)| register(index, definition, &names, &config, has_scope))
         .collect::<Result<_, _>>()?;
-    Ok(View::whole(Shared {
-        entries,
+    Ok(View::whole(Catalog {
+        tools,
         names,
-        options,
+        config,
     }))
 }
 
-fn entry(
+fn register(
     index: usize,
-    plan: Plan,
+    definition: ToolDefinition,
     names: &Names,
-    options: &Options,
+    config: &Config,
     has_scope: bool,
-) -> Result<Entry, BuildError> {
+) -> Result<RegisteredTool, BuildError> {
     let name = names.name(index);
     let links = |target: &str| {
         names
@@ -62,64 +61,62 @@ fn entry(
     };
     let Declared {
         declaration,
-        check,
-        slots,
-    } = declare(name, &plan.origin, plan.edits, &links)
+        signature,
+    } = declare(name, &definition.origin, definition.edits, &links)
         .map_err(|why| BuildError::new(name, why))?;
-    let entry = Entry {
+    let tool = RegisteredTool {
         index,
-        name: match &plan.origin {
+        name: match &definition.origin {
             Origin::Function(spec) if spec.name == name => spec.name.into(),
             _ => name.to_owned().into(),
         },
-        check,
-        slots: slots.into(),
-        timeout: plan
+        signature,
+        timeout: definition
             .timeout
-            .or(options.timeout)
-            .filter(|_| plan.interruptible),
-        shape: shape(&plan.origin, options),
+            .or(config.timeout)
+            .filter(|_| definition.interruptible),
+        result: result_options(&definition.origin, config),
         read_only: declaration.is_read_only(),
         idempotent: declaration.is_idempotent(),
         confirm: declaration.needs_confirmation(),
         once: declaration.once(),
         declaration,
     };
-    if (entry.confirm || entry.once.is_some()) && !has_scope {
+    if (tool.confirm || tool.once.is_some()) && !has_scope {
         let why = "`confirm` and `once` keep records, which must not pass between users; \
                    add `.scope(|context| ..)` to the builder, or `.single_user()`";
         return Err(BuildError::new(name, why));
     }
-    check_examples(&entry, options)?;
-    Ok(entry)
+    check_examples(&tool, config)?;
+    Ok(tool)
 }
 
-fn shape(origin: &Origin, options: &Options) -> Shape {
+fn result_options(origin: &Origin, config: &Config) -> ResultOptions {
     let spec = if let Origin::Function(spec) = origin {
         Some(spec)
     } else {
         None
     };
-    Shape {
+    ResultOptions {
         cap: spec
             .and_then(|spec| spec.max_output)
-            .unwrap_or(options.max_output),
+            .unwrap_or(config.max_output),
         empty: spec.and_then(|spec| spec.empty),
         selection: spec.map(|spec| spec.selection()).unwrap_or_default(),
-        check: OnceLock::new(),
+        schema: OnceLock::new(),
     }
 }
 
 /// A model copies an example, so it must be right without repair.
-fn check_examples(entry: &Entry, options: &Options) -> Result<(), BuildError> {
-    let options = Options {
+fn check_examples(tool: &RegisteredTool, config: &Config) -> Result<(), BuildError> {
+    let config = Config {
         repair: false,
-        ..options.clone()
+        ..config.clone()
     };
-    for example in entry.declaration.examples() {
-        if let Some(why) = dispatch::objection(entry, &options, &example.into()) {
+    for example in tool.declaration.examples() {
+        if let Some(why) = validation_error(tool, &config, &example.into()) {
             return Err(BuildError::new(
-                entry.declaration.name(),
+                tool.declaration.name(),
                 format!("the example {example} is not valid: {why}"),
             ));
         }

@@ -3,85 +3,97 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::build::build;
-use super::{Options, Registry};
-use crate::application::Code;
-use crate::guard::Guard;
+use super::built::Registry;
+use crate::catalog::Config;
+use crate::dispatch::Handlers;
+use crate::error::BuildError;
+use crate::hook::{CheckedCall, Guard, Hook, Verdict};
 use crate::store::Store;
-use crate::tool::Plans;
-use crate::{BuildError, CheckedCall, Hook, Tools, Verdict};
+use crate::tool::{Definitions, Tools};
 
 /// Collects tools and settings for a [`Registry`].
 #[must_use]
 pub struct RegistryBuilder<C = ()> {
-    sets: Vec<Plans>,
-    options: Options,
-    code: Code<C>,
+    sets: Vec<Definitions>,
+    config: Config,
+    handlers: Handlers<C>,
 }
 
-impl<C> RegistryBuilder<C> {
-    pub(super) fn new() -> Self {
-        Self {
+impl<C> Registry<C> {
+    /// A registry of `tools`, with the default settings.
+    ///
+    /// # Errors
+    /// As [`RegistryBuilder::build`].
+    pub fn new(tools: impl Into<Tools<C>>) -> Result<Self, BuildError> {
+        Self::builder().tools(tools).build()
+    }
+
+    /// Starts a registry with several sets of tools, or with other settings.
+    pub fn builder() -> RegistryBuilder<C> {
+        RegistryBuilder {
             sets: Vec::new(),
-            options: Options::default(),
-            code: Code {
-                handlers: Vec::new(),
+            config: Config::default(),
+            handlers: Handlers {
+                tools: Vec::new(),
                 hooks: Vec::new(),
                 scope: None,
             },
         }
     }
+}
 
+impl<C> RegistryBuilder<C> {
     /// Adds tools, after those already added.
     pub fn tools(mut self, tools: impl Into<Tools<C>>) -> Self {
         let Tools {
-            plans,
-            mut handlers,
+            definitions,
+            handlers: mut functions,
         } = tools.into();
-        self.sets.push(plans);
-        self.code.handlers.append(&mut handlers);
+        self.sets.push(definitions);
+        self.handlers.tools.append(&mut functions);
         self
     }
 
-    /// Whether slips that have exactly one reading are put right. On by default.
+    /// Whether mistakes that can mean only one thing are repaired. On by default.
     pub fn repair(mut self, repair: bool) -> Self {
-        self.options.repair = repair;
+        self.config.repair = repair;
         self
     }
 
     /// Shows the model the first 200 characters of an error's hidden cause. For development only.
     pub fn reveal_errors(mut self, reveal: bool) -> Self {
-        self.options.reveal_errors = reveal;
+        self.config.reveal_errors = reveal;
         self
     }
 
     /// The most bytes of arguments that a call may have; 4 MiB by default.
     pub fn max_argument_bytes(mut self, bytes: usize) -> Self {
-        self.options.max_argument_bytes = bytes;
+        self.config.max_argument_bytes = bytes;
         self
     }
 
     /// How deep arguments may nest, from 1 to 128; 64 by default.
     pub fn max_depth(mut self, depth: usize) -> Self {
-        self.options.max_depth = depth;
+        self.config.max_depth = depth;
         self
     }
 
     /// How many read-only calls of one [`call_all`](Registry::call_all) run together; 8 by default.
     pub fn max_concurrency(mut self, calls: usize) -> Self {
-        self.options.max_concurrency = calls;
+        self.config.max_concurrency = calls;
         self
     }
 
     /// The timeout of each async or `blocking` tool that has none of its own. Off by default.
     /// A plain sync tool cannot be interrupted.
     pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.options.timeout = Some(timeout);
+        self.config.timeout = Some(timeout);
         self
     }
 
     /// The most characters of a result, for each tool that has no `max_output`; 16,000 by default.
     pub fn max_output(mut self, characters: usize) -> Self {
-        self.options.max_output = characters;
+        self.config.max_output = characters;
         self
     }
 
@@ -90,7 +102,7 @@ impl<C> RegistryBuilder<C> {
     where
         C: 'static,
     {
-        self.code.hooks.push(Box::new(hook));
+        self.handlers.hooks.push(Box::new(hook));
         self
     }
 
@@ -105,7 +117,7 @@ impl<C> RegistryBuilder<C> {
     /// Says whose call it is, so that no caller gets another's tokens or results. `confirm`, `once`,
     /// [`Verdict::Ask`] and [`Call::with_key`](crate::Call::with_key) need this or [`single_user`](Self::single_user).
     pub fn scope(mut self, scope: impl Fn(&C) -> String + Send + Sync + 'static) -> Self {
-        self.code.scope = Some(Box::new(scope));
+        self.handlers.scope = Some(Box::new(scope));
         self
     }
 
@@ -116,25 +128,25 @@ impl<C> RegistryBuilder<C> {
 
     /// Where tokens and run-once records are kept; a [`MemoryStore`](crate::store::MemoryStore) by default.
     pub fn store(mut self, store: impl Store + 'static) -> Self {
-        self.options.store = Arc::new(store);
+        self.config.store = Arc::new(store);
         self
     }
 
     /// How long a person has to decide on a pending call; 15 minutes by default.
     pub fn confirmation_ttl(mut self, ttl: Duration) -> Self {
-        self.options.confirmation_ttl = ttl;
+        self.config.confirmation_ttl = ttl;
         self
     }
 
-    /// Writes the declarations and compiles their checks.
+    /// Writes the declarations and compiles their schemas.
     ///
     /// # Errors
     /// The first mistake found, with the tool that has it: a bad or repeated name, a schema that
     /// cannot be declared or enforced, or a default or example that its own schema refuses.
     pub fn build(self) -> Result<Registry<C>, BuildError> {
         Ok(Registry {
-            view: build(self.sets, self.options, self.code.scope.is_some())?,
-            code: Arc::new(self.code),
+            view: build(self.sets, self.config, self.handlers.scope.is_some())?,
+            handlers: Arc::new(self.handlers),
         })
     }
 }

@@ -1,9 +1,9 @@
-//! What an output schema forbids a cut to do at one place. Every branch of a union counts, which
+//! What an output schema forbids truncation to do at one place. Every branch of a union counts, which
 //! errs on the side of keeping too much.
 
 use serde_json::Value;
-
-use crate::check::resolve;
+use tool_schema::raw;
+use tool_schema::raw::Unions;
 
 /// An object of unknown type with more keys than this is taken for a map.
 const MOST_FIELDS: usize = 64;
@@ -20,23 +20,7 @@ impl<'s> Limits<'s> {
     }
 
     fn gather(root: &'s Value, schemas: impl IntoIterator<Item = &'s Value>) -> Self {
-        let (mut pending, mut schemas) = (Vec::from_iter(schemas), Vec::<&Value>::new());
-        while let Some(schema) = pending.pop() {
-            if schema.is_object() && !schemas.iter().any(|seen| std::ptr::eq(*seen, schema)) {
-                schemas.push(schema);
-                pending.extend(
-                    ["anyOf", "oneOf", "allOf"]
-                        .iter()
-                        .filter_map(|name| schema[name].as_array())
-                        .flatten(),
-                );
-                pending.extend(
-                    schema["$ref"]
-                        .as_str()
-                        .and_then(|reference| resolve(root, reference)),
-                );
-            }
-        }
+        let schemas = raw::branches(root, schemas, Unions::All).collect();
         Self { root, schemas }
     }
 
@@ -51,10 +35,7 @@ impl<'s> Limits<'s> {
 
     pub(super) fn member(&self, key: &str) -> Self {
         let schemas = self.schemas.iter().flat_map(|schema| {
-            let patterned = schema["patternProperties"]
-                .as_object()
-                .into_iter()
-                .flat_map(|schemas| schemas.values());
+            let patterned = raw::members(schema.get("patternProperties")).map(|(_, schema)| schema);
             patterned.chain([schema["properties"]
                 .get(key)
                 .unwrap_or(&schema["additionalProperties"])])

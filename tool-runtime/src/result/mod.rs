@@ -1,12 +1,12 @@
 //! Results: what a function can return, and how it is made to fit a model's context.
 
-mod cut;
+mod body;
 mod limits;
 mod output;
 mod select;
-mod write;
+mod truncate;
 
-pub(crate) use cut::{Loss, cut_json, cut_text};
+pub(crate) use body::Body;
 pub use output::{Content, Image, Output, Resource};
 pub(crate) use select::Selection;
-pub(crate) use write::{rewrite_strings, to_canonical_text, to_text};
+pub(crate) use truncate::{Truncated, truncate_json, truncate_text};

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 ///     .with_resource(Resource::new("file:///sales.csv").with_mime_type("text/csv"));
 /// assert_eq!(output.content().len(), 3);
 /// ```
-// Not `Serialize`: that is how `#[tool]` tells it from a value.
+// It must not implement `Serialize`, because that is how `#[tool]` tells it from a value.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Output(pub(crate) Vec<Content>);
 

@@ -1,6 +1,6 @@
 //! `fields` and `compact`: the model says which fields of a result it wants to pay for.
 
-use crate::json::Json;
+use tool_schema::json::Json;
 
 #[derive(Debug, Default)]
 pub(crate) struct Selection {

@@ -2,13 +2,13 @@ use std::time::Duration;
 
 use futures_timer::Delay;
 
-use super::{Store, StoreError};
+use super::backend::{Store, StoreError};
+use super::scoped::random_token;
 use crate::future::join;
-use crate::guard::random_token;
 
 const LONG: Duration = Duration::from_secs(60);
 const SHORT: Duration = Duration::from_secs(1);
-const RIVALS: usize = 32;
+const CONTENDERS: usize = 32;
 
 /// Tests a [`Store`] against what the runtime relies on. It takes about two seconds, and writes
 /// only short-lived records under random keys.
@@ -26,7 +26,7 @@ pub async fn check_contract(store: &dyn Store) -> Result<(), StoreError> {
     let key = |name: &str| format!("contract/{run}/{name}");
     swaps(store, &key("swap"), &key("Swap")).await?;
     bytes(store, &key("bytes")).await?;
-    rivals(store, &key("rivals")).await?;
+    contention(store, &key("rivals")).await?;
     expiry(store, ["expires", "renewed", "shortened"].map(key)).await
 }
 
@@ -105,14 +105,14 @@ async fn bytes(store: &dyn Store, key: &str) -> Result<(), StoreError> {
     Ok(())
 }
 
-async fn rivals(store: &dyn Store, key: &str) -> Result<(), StoreError> {
-    let records: Vec<_> = (0..RIVALS)
-        .map(|rival| rival.to_string().into_bytes())
+async fn contention(store: &dyn Store, key: &str) -> Result<(), StoreError> {
+    let records: Vec<_> = (0..CONTENDERS)
+        .map(|number| number.to_string().into_bytes())
         .collect();
     let claims = records
         .iter()
         .map(|record| store.compare_and_swap(key, None, Some(record), LONG));
-    let claims = join(claims.collect(), RIVALS)
+    let claims = join(claims.collect(), CONTENDERS)
         .await
         .into_iter()
         .collect::<Result<Vec<_>, _>>()?;
@@ -129,7 +129,7 @@ async fn rivals(store: &dyn Store, key: &str) -> Result<(), StoreError> {
     let removals = records
         .iter()
         .map(|_| store.compare_and_swap(key, stored.as_deref(), None, LONG));
-    let removals = join(removals.collect(), RIVALS)
+    let removals = join(removals.collect(), CONTENDERS)
         .await
         .into_iter()
         .collect::<Result<Vec<_>, _>>()?;

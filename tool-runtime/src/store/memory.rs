@@ -3,7 +3,7 @@ use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{Store, StoreError, StoreFuture};
+use super::backend::{Store, StoreError, StoreFuture};
 
 /// The default [`Store`]. It is bounded, and forgets everything when the process ends.
 pub struct MemoryStore {

@@ -1,23 +1,23 @@
-//! The seam between generated code and dispatch: arguments in, an answer out, all types erased.
+//! The type-erased interface between generated code and dispatch.
 
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use tool_schema::json::{Json, from_json, same};
+use tool_schema::validate::ParamBinding;
 
-use crate::call::Body;
-use crate::declare::spec::Verify;
-use crate::error::Stage;
-use crate::future::Boxed;
-use crate::json::{Json, read, same};
-use crate::{CallInfo, ErrorKind, Output, ToolError};
+use crate::call::CallInfo;
+use crate::error::ToolError;
+use crate::future::BoxFuture;
+use crate::result::{Body, Output};
 
 /// How a function ended.
 pub(crate) type Answer = Result<Returned, ToolError>;
 
 /// An async function under way.
-pub(crate) type Running<'a> = Boxed<'a, Answer>;
+pub(crate) type Running<'a> = BoxFuture<'a, Answer>;
 
 type SyncHandler<C> = dyn Fn(&C, Input<'_>) -> Answer + Send + Sync;
 
@@ -68,75 +68,24 @@ impl<C> Handler<C> {
     }
 }
 
-/// Where one Rust parameter is found in the arguments.
-#[derive(Debug)]
-pub(crate) struct Slot {
-    /// Its name, or the names of its fields if it is flattened. None at all: the whole object.
-    pub(crate) keys: Vec<String>,
-    pub(crate) flatten: bool,
-    /// An `Option<Option<T>>`.
-    pub(crate) nullable: bool,
-    pub(crate) verify: Verify,
-}
-
-impl Slot {
-    /// The one parameter of a dynamic tool.
-    pub(crate) fn whole() -> Self {
-        Self {
-            keys: Vec::new(),
-            flatten: false,
-            nullable: false,
-            verify: |value| value.to_value().map(drop),
-        }
-    }
-
-    /// The parameter's own name, unless it is made of several keys.
-    #[inline]
-    pub(crate) fn name(&self) -> Option<&str> {
-        self.keys
-            .first()
-            .filter(|_| !self.flatten)
-            .map(String::as_str)
-    }
-
-    /// A flattened parameter's keys are put together in `gathered`.
-    #[inline]
-    pub(crate) fn value<'v, 'a>(
-        &self,
-        arguments: &'v Json<'a>,
-        gathered: &'v mut Option<Json<'a>>,
-    ) -> Option<&'v Json<'a>> {
-        match (self.name(), arguments) {
-            (Some(name), _) => arguments.get(name),
-            (None, Json::Object(members)) if self.flatten => {
-                let own = members
-                    .iter()
-                    .filter(|(key, _)| self.keys.iter().any(|own| own == key));
-                Some(gathered.insert(Json::Object(own.cloned().collect())))
-            }
-            _ => Some(arguments),
-        }
-    }
-}
-
 /// A checked call, as the function reads it.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     pub(crate) arguments: &'a Json<'a>,
-    pub(crate) slots: &'a [Slot],
+    pub(crate) bindings: &'a [ParamBinding],
     pub(crate) call: &'a CallInfo,
 }
 
 impl<'a> Input<'a> {
     /// Reads the parameter at `index` of `Spec::params`.
     pub(crate) fn read<T: DeserializeOwned>(self, index: usize) -> Option<T> {
-        let slot = &self.slots[index];
-        let Some(name) = slot.name() else {
-            return read(slot.value(self.arguments, &mut None)?, false).ok();
+        let binding = &self.bindings[index];
+        let Some(name) = binding.name() else {
+            return from_json(binding.value(self.arguments, &mut None)?, false).ok();
         };
         match self.find(name, index) {
-            Some(value) => read(value, slot.nullable).ok(),
-            None => read(&Json::Null, false).ok(),
+            Some(value) => from_json(value, binding.nullable).ok(),
+            None => from_json(&Json::Null, false).ok(),
         }
     }
 
@@ -164,15 +113,15 @@ impl<'a> Input<'a> {
     }
 }
 
-/// Only a signal: dispatch then goes over all the parameters, and words the refusal.
+/// Says that a parameter's type refused its value. Dispatch then finds out which, and why.
 #[cold]
 pub fn unreadable() -> Answer {
-    Err(ToolError::bare(ErrorKind::InvalidArguments).at(Stage::Unreadable))
+    Ok(Returned(None))
 }
 
-/// What a function gave back.
+/// What a function gave back, or `None` if it was never entered: see [`unreadable`].
 #[derive(Debug)]
-pub struct Returned(pub(crate) Body);
+pub struct Returned(pub(crate) Option<Body>);
 
 impl Returned {
     /// Any value.
@@ -182,17 +131,17 @@ impl Returned {
 
     #[inline]
     fn from_json(json: serde_json::Result<String>) -> Answer {
-        json.map(|json| Self(Body::from_json(json)))
+        json.map(|json| Self(Some(Body::from_json(json))))
             .map_err(ToolError::unknown)
     }
 
     /// Text, images and resources.
     pub fn output(output: Output) -> Self {
-        Self(Body::Parts(output.0))
+        Self(Some(Body::Parts(output.0)))
     }
 
     /// `()`.
     pub fn unit() -> Self {
-        Self(Body::Unit)
+        Self(Some(Body::Unit))
     }
 }

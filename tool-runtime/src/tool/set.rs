@@ -2,17 +2,18 @@ use std::fmt;
 
 use serde_json::Value;
 
+use super::definition::Definitions;
 use super::handler::Handler;
-use super::{Plans, Tool};
-use crate::Declaration;
+use super::single::Tool;
+use crate::declaration::Declaration;
 
 /// A set of tools, on its way to a [`Registry`](crate::Registry).
 ///
 /// It comes from [`tools!`](crate::tools), from a toolset's `into_tools`, from one [`Tool`], or from
 /// an iterator of tools or of other sets.
 pub struct Tools<C = ()> {
-    pub(crate) plans: Plans,
-    /// One for each plan.
+    pub(crate) definitions: Definitions,
+    /// One for each definition.
     pub(crate) handlers: Vec<Handler<C>>,
 }
 
@@ -21,7 +22,7 @@ impl<C> Tools<C> {
     /// `use_instead` follow.
     #[must_use]
     pub fn prefix(mut self, prefix: impl AsRef<str>) -> Self {
-        for tool in &mut self.plans.plans {
+        for tool in &mut self.definitions.tools {
             tool.prefix.insert_str(0, prefix.as_ref());
         }
         self
@@ -35,7 +36,7 @@ impl<C> Tools<C> {
         parameter: &str,
         values: impl IntoIterator<Item: Into<Value>>,
     ) -> Self {
-        if let Some(tool) = self.plans.find(tool, "choices") {
+        if let Some(tool) = self.definitions.find(tool, "choices") {
             tool.edits.choices.push((
                 parameter.to_owned(),
                 values.into_iter().map(Into::into).collect(),
@@ -51,14 +52,14 @@ impl<C> Tools<C> {
         tool: &str,
         edit: impl FnOnce(&mut Declaration) + Send + Sync + 'static,
     ) -> Self {
-        if let Some(tool) = self.plans.find(tool, "edit") {
+        if let Some(tool) = self.definitions.find(tool, "edit") {
             tool.edits.closures.push(Box::new(edit));
         }
         self
     }
 
     pub(crate) fn push(&mut self, tool: Tool<C>) {
-        self.plans.plans.push(tool.plan);
+        self.definitions.tools.push(tool.definition);
         self.handlers.push(tool.handler);
     }
 }
@@ -66,7 +67,7 @@ impl<C> Tools<C> {
 impl<C> Default for Tools<C> {
     fn default() -> Self {
         Self {
-            plans: Plans::default(),
+            definitions: Definitions::default(),
             handlers: Vec::new(),
         }
     }
@@ -84,7 +85,7 @@ impl<C, T: Into<Self>> Extend<T> for Tools<C> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, sets: I) {
         for set in sets {
             let mut set = set.into();
-            self.plans.append(set.plans);
+            self.definitions.append(set.definitions);
             self.handlers.append(&mut set.handlers);
         }
     }
@@ -100,6 +101,6 @@ impl<C, T: Into<Self>> FromIterator<T> for Tools<C> {
 
 impl<C> fmt::Debug for Tools<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Tools").field(&self.plans).finish()
+        f.debug_tuple("Tools").field(&self.definitions).finish()
     }
 }

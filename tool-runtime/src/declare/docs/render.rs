@@ -2,7 +2,8 @@
 
 use pulldown_cmark::{BrokenLink, CodeBlockKind, CowStr, Event, Options, Parser, Tag};
 
-use super::links::{self, Links};
+use super::links;
+use super::links::Links;
 
 /// Stands for a wrapped line until both of its neighbours are known.
 const WRAP: char = '\0';

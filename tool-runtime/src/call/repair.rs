@@ -1,0 +1,94 @@
+use std::fmt;
+
+use serde::Serialize;
+use tool_schema::validate::Fix;
+
+/// A mistake in the arguments that could mean only one thing, and was repaired.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Repair {
+    path: String,
+    kind: RepairKind,
+}
+
+impl Repair {
+    pub(crate) fn new((path, fix): (String, Fix)) -> Self {
+        let kind = match fix {
+            Fix::EmptyArguments => RepairKind::EmptyArguments,
+            Fix::CodeFence => RepairKind::CodeFence,
+            Fix::EncodedJson => RepairKind::EncodedJson,
+            Fix::TrailingComma => RepairKind::TrailingComma,
+            Fix::RawNewline => RepairKind::RawNewline,
+            Fix::Wrapper => RepairKind::Wrapper,
+            Fix::Quoted => RepairKind::Quoted,
+            Fix::Unquoted => RepairKind::Unquoted,
+            Fix::SingleItem => RepairKind::SingleItem,
+            Fix::ValueSpelling => RepairKind::ValueSpelling,
+            Fix::KeySpelling => RepairKind::KeySpelling,
+            Fix::Placeholder => RepairKind::Placeholder,
+        };
+        Self { path, kind }
+    }
+
+    /// Where it was, such as `parcels[0].weight`; empty for the arguments as a whole.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// What the mistake was.
+    pub fn kind(&self) -> RepairKind {
+        self.kind
+    }
+}
+
+/// The mistakes that are repaired.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RepairKind {
+    /// Empty text or `null` stood for no arguments.
+    EmptyArguments,
+    /// The arguments were inside a code fence.
+    CodeFence,
+    /// A list or an object was sent as a string of JSON.
+    EncodedJson,
+    /// A comma came before a closing bracket.
+    TrailingComma,
+    /// A string held a raw line break or tab.
+    RawNewline,
+    /// The arguments were inside a lone `{"arguments": ..}`.
+    Wrapper,
+    /// A number or a boolean was sent as a string.
+    Quoted,
+    /// An integer was sent for a string.
+    Unquoted,
+    /// One item was sent for a list.
+    SingleItem,
+    /// An enum value differed only in case or separators.
+    ValueSpelling,
+    /// A key differed only in case or separators.
+    KeySpelling,
+    /// `null` or a blank stood for an omitted parameter.
+    Placeholder,
+}
+
+impl fmt::Display for Repair {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.path.is_empty() {
+            write!(f, "{}: ", self.path)?;
+        }
+        f.write_str(match self.kind {
+            RepairKind::EmptyArguments => "read empty arguments as {}",
+            RepairKind::CodeFence => "removed a code fence",
+            RepairKind::EncodedJson => "decoded JSON that was sent as a string",
+            RepairKind::TrailingComma => "removed a trailing comma",
+            RepairKind::RawNewline => "escaped a raw line break or tab",
+            RepairKind::Wrapper => "removed the \"arguments\" wrapper",
+            RepairKind::Quoted => "removed the quotes",
+            RepairKind::Unquoted => "read an integer as a string",
+            RepairKind::SingleItem => "read one item as a list",
+            RepairKind::ValueSpelling => "respelt the value",
+            RepairKind::KeySpelling => "respelt the key",
+            RepairKind::Placeholder => "read a placeholder as omitted",
+        })
+    }
+}

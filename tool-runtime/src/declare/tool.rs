@@ -1,0 +1,148 @@
+//! Applies a tool's choices and edits, compiles its schema, and checks what its author wrote.
+
+use serde_json::{Value, json};
+use tool_schema::meta;
+use tool_schema::model::{entries, publish};
+use tool_schema::normalize::{choose, choose_as_written};
+use tool_schema::raw::strings;
+use tool_schema::validate::{CompiledSchema, ParamBinding, Signature};
+
+use super::docs::Links;
+use super::function::from_spec;
+use crate::declaration::Declaration;
+use crate::tool::{Edits, Origin};
+
+pub(crate) struct Declared {
+    pub(crate) declaration: Declaration,
+    pub(crate) signature: Signature,
+}
+
+pub(crate) fn declare(
+    name: &str,
+    origin: &Origin,
+    edits: Edits,
+    links: Links<'_>,
+) -> Result<Declared, String> {
+    // Values that the programmer wrote for one parameter: what to call each, where it goes, and itself.
+    let mut written = Vec::new();
+    let mut limit_to_choices = |choose: &mut dyn FnMut(_, _) -> Result<Vec<Value>, String>| {
+        for (parameter, values) in &edits.choices {
+            let chosen = choose(parameter, values)
+                .map_err(|why| format!("the choices for `{parameter}`: {why}"))?;
+            written.extend(
+                chosen
+                    .into_iter()
+                    .map(|value| ("a choice", parameter.clone(), value)),
+            );
+        }
+        Ok::<_, String>(())
+    };
+    let (mut declaration, schema, bindings) = match origin {
+        Origin::Function(spec) => {
+            let (mut declaration, mut input) = from_spec(name, spec, links)?;
+            limit_to_choices(&mut |parameter, values| {
+                choose(&mut input.schema, parameter, values)
+            })?;
+            let compiled = CompiledSchema::of_types(&input.schema)?;
+            if let Some(why) = compiled.bad_default() {
+                return Err(format!("a default is not valid: {why}"));
+            }
+            for (parameter, schema) in entries(&input.schema.properties) {
+                let examples = schema
+                    .list("examples")
+                    .iter()
+                    .map(|value| ("an example", value));
+                let values = examples.chain(
+                    schema
+                        .keywords
+                        .get("default")
+                        .map(|value| ("a default", value)),
+                );
+                written.extend(
+                    values.map(|(what, value)| (what, parameter.to_owned(), value.clone())),
+                );
+            }
+            *declaration.input_schema_mut() = publish(input.schema);
+            (declaration, compiled, input.bindings)
+        }
+        Origin::Dynamic(declaration) if declaration.input_schema()["type"] != "object" => {
+            return Err("its input schema must have `\"type\": \"object\"` at the root".into());
+        }
+        Origin::Dynamic(declaration) => {
+            let mut declaration = declaration.clone();
+            let schema = declaration.input_schema_mut();
+            limit_to_choices(&mut |parameter, values| {
+                choose_as_written(schema, parameter, values)
+            })?;
+            let compiled = CompiledSchema::as_written(schema)?;
+            (declaration, compiled, vec![ParamBinding::whole()])
+        }
+    };
+    declaration.set_name(name.to_owned());
+    let mut signature = Signature {
+        schema,
+        bindings: bindings.into(),
+    };
+    for (what, parameter, value) in written {
+        if let Some(why) = signature.validation_error(&parameter, &value) {
+            return Err(format!("{what} is not valid: {why}"));
+        }
+    }
+
+    let unedited = declaration.clone();
+    edits
+        .closures
+        .into_iter()
+        .for_each(|edit| edit(&mut declaration));
+    let enforced = |of: &Declaration| {
+        json!([
+            of.name(),
+            of.input_schema(),
+            of.output_schema(),
+            of.annotations()
+        ])
+    };
+    if declaration != unedited && enforced(&declaration) != enforced(&unedited) {
+        return Err(
+            "`edit` may change only the description, the title, the icons and `_meta`".into(),
+        );
+    }
+    if matches!(origin, Origin::Function(spec) if !spec.allow_missing_docs)
+        && declaration.description().trim().is_empty()
+    {
+        return Err(
+            "it has no description; write a doc comment that says what it does and when to use it"
+                .into(),
+        );
+    }
+    add_groups(&mut signature.schema, &declaration)?;
+    Ok(Declared {
+        declaration,
+        signature,
+    })
+}
+
+fn add_groups(compiled: &mut CompiledSchema, declaration: &Declaration) -> Result<(), String> {
+    let schema = declaration.input_schema();
+    for (key, only_one) in [(meta::EXACTLY_ONE_OF, true), (meta::AT_LEAST_ONE_OF, false)] {
+        for group in declaration.meta_list(key) {
+            let names: Vec<String> = serde_json::from_value(group.clone())
+                .map_err(|_| format!("`{key}` must hold lists of names"))?;
+            for name in &names {
+                if !compiled.declares(name) {
+                    return Err(format!(
+                        "an either/or group names `{name}`, which is not a parameter"
+                    ));
+                }
+                let required = strings(schema.get("required")).any(|other| other == name);
+                if required || schema["properties"][name].get("default").is_some() {
+                    return Err(format!(
+                        "`{name}` is in an either/or group, so it must be an `Option` with no default"
+                    ));
+                }
+            }
+            compiled.add_group(names, only_one);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,333 @@
+use std::borrow::Cow;
+use std::convert::Infallible;
+use std::error::Error;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use tool_schema::validate::Report;
+
+use super::kind::ErrorKind;
+
+type Cause = Box<dyn Error + Send + Sync>;
+
+/// A failure, written for the model that must act on it.
+///
+/// Its `Display` is what the model reads: the code, what happened, and what to do next. The cause,
+/// if any, stays in [`source`](Error::source) and is never part of the text or the JSON.
+///
+/// ```
+/// # use tool_runtime::ToolError;
+/// let error = ToolError::not_found("No order is numbered 17.").with_hint("Ask for the receipt.");
+/// assert_eq!(error.to_string(), "NOT_FOUND: No order is numbered 17.\nAsk for the receipt.");
+/// ```
+#[derive(Debug, Clone)]
+pub struct ToolError(pub(crate) Box<Parts>);
+
+#[derive(Debug, Clone)]
+pub(crate) struct Parts {
+    pub(crate) kind: ErrorKind,
+    pub(crate) code: Option<String>,
+    /// `None` stands for the fixed sentence that hides a cause.
+    pub(crate) message: Option<String>,
+    pub(crate) hint: Option<String>,
+    pub(crate) retryable: Option<bool>,
+    pub(crate) retry_after: Option<Duration>,
+    pub(crate) did_you_mean: Vec<String>,
+    pub(crate) use_instead: Option<String>,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) source: Option<Arc<dyn Error + Send + Sync>>,
+    pub(crate) stage: Stage,
+    /// Whether `map_error` has resolved its `use_instead` and applied `reveal_errors`.
+    pub(crate) mapped: bool,
+}
+
+/// How far the call had come, which decides whether the model must check before it repeats it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    NotRun,
+    Ran { safe_to_repeat: bool },
+}
+
+/// One problem in a call's arguments.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Problem {
+    pub(crate) path: String,
+    pub(crate) message: String,
+}
+
+impl Problem {
+    /// Where it is, such as `parcels[0].weight`; empty for the arguments as a whole.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// What was sent, and what is allowed.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl ToolError {
+    /// An error of any kind. The model reads `message`, so keep internals out of it.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self::bare(kind).with_message(message)
+    }
+
+    pub(crate) fn bare(kind: ErrorKind) -> Self {
+        Self(Box::new(Parts {
+            kind,
+            code: None,
+            message: None,
+            hint: None,
+            retryable: None,
+            retry_after: None,
+            did_you_mean: Vec::new(),
+            use_instead: None,
+            problems: Vec::new(),
+            source: None,
+            mapped: false,
+            stage: Stage::Ran {
+                safe_to_repeat: false,
+            },
+        }))
+    }
+
+    /// The refusal of a call whose arguments have the problems in `report`.
+    pub(crate) fn from_report(tool: &str, mut report: Report) -> Self {
+        let more = if report.has_more() {
+            " There are more problems than these."
+        } else {
+            ""
+        };
+        let mut error = Self::invalid_arguments(format!("{tool} was not run.{more}"));
+        report.problems.dedup();
+        let problems = report.problems.into_iter();
+        error.0.problems = problems
+            .map(|(path, message)| Problem { path, message })
+            .collect();
+        error.at(Stage::NotRun)
+    }
+
+    /// The arguments fit the schema, but are wrong all the same.
+    pub fn invalid_arguments(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidArguments, message)
+    }
+
+    /// Something that the arguments name does not exist.
+    pub fn not_found(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::NotFound, message)
+    }
+
+    /// The present state does not allow this.
+    pub fn conflict(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Conflict, message)
+    }
+
+    /// The user may not do this. The text tells the model to stop.
+    pub fn forbidden(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Forbidden, message)
+    }
+
+    /// Too many calls; nothing happened.
+    pub fn rate_limited(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::RateLimited, message)
+    }
+
+    /// A service is down; nothing happened.
+    pub fn unavailable(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unavailable, message)
+    }
+
+    /// No answer came in time; a write may have taken effect.
+    pub fn timeout(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Timeout, message)
+    }
+
+    /// The database failed. Made for `map_err`: the model gets a fixed sentence, never `cause`.
+    pub fn database_error(cause: impl Into<Cause>) -> Self {
+        Self::hiding(ErrorKind::DatabaseError, cause.into())
+    }
+
+    /// Something unexpected failed. Made for `map_err`: the model gets a fixed sentence, never
+    /// `cause`. If a `ToolError` is in the cause's chain, that one is used instead.
+    pub fn unknown(cause: impl Into<Cause>) -> Self {
+        Self::hiding(ErrorKind::Unknown, cause.into())
+    }
+
+    fn hiding(kind: ErrorKind, cause: Cause) -> Self {
+        Self::find_in(&*cause).unwrap_or_else(|| Self::bare(kind).with_source(cause))
+    }
+
+    pub(crate) fn find_in(error: &(dyn Error + 'static)) -> Option<Self> {
+        chain(error).find_map(|error| error.downcast_ref::<Self>().cloned())
+    }
+
+    /// Sets what the model is told happened.
+    #[must_use]
+    pub fn with_message(mut self, message: impl Into<String>) -> Self {
+        self.0.message = Some(message.into()).filter(|message| !message.trim().is_empty());
+        self
+    }
+
+    /// Sets a finer code than the kind's, such as `already_shipped`.
+    #[must_use]
+    pub fn with_code(mut self, code: impl Into<String>) -> Self {
+        self.0.code = Some(code.into());
+        self
+    }
+
+    /// Says what to do next, in place of the kind's general advice.
+    #[must_use]
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// Points to another tool, by the name it was declared with. Dropped if no such tool is in view.
+    #[must_use]
+    pub fn with_use_instead(mut self, tool: impl Into<String>) -> Self {
+        self.0.use_instead = Some(tool.into());
+        self
+    }
+
+    /// Offers values that are close to the one that was sent.
+    #[must_use]
+    pub fn with_did_you_mean(mut self, values: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.0.did_you_mean = values.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Says how long to wait before trying again.
+    #[must_use]
+    pub fn with_retry_after(mut self, wait: Duration) -> Self {
+        self.0.retry_after = Some(wait);
+        self
+    }
+
+    /// Overrides whether the same call may work later.
+    #[must_use]
+    pub fn with_retryable(mut self, retryable: bool) -> Self {
+        self.0.retryable = Some(retryable);
+        self
+    }
+
+    /// Keeps a cause for the host's logs. The model never sees it.
+    #[must_use]
+    pub fn with_source(mut self, cause: impl Into<Cause>) -> Self {
+        self.0.source = Some(cause.into().into());
+        self
+    }
+
+    pub(crate) fn at(mut self, stage: Stage) -> Self {
+        self.0.stage = stage;
+        self
+    }
+
+    /// The kind.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The finer code if there is one, or else the kind's.
+    pub fn code(&self) -> &str {
+        self.0.code.as_deref().unwrap_or(self.0.kind.as_str())
+    }
+
+    /// What happened.
+    pub fn message(&self) -> &str {
+        self.0.message.as_deref().unwrap_or(match self.0.kind {
+            ErrorKind::DatabaseError => "The tool's database failed.",
+            _ => "The tool failed unexpectedly.",
+        })
+    }
+
+    /// Whether the very same call may work later.
+    pub fn is_retryable(&self) -> bool {
+        let safe_to_repeat = self.0.stage
+            != Stage::Ran {
+                safe_to_repeat: false,
+            };
+        self.0
+            .retryable
+            .unwrap_or(self.0.kind.is_retryable(safe_to_repeat))
+    }
+
+    /// How long to wait before trying again, where that is known.
+    pub fn retry_after(&self) -> Option<Duration> {
+        self.0.retry_after
+    }
+
+    /// Values or tool names that are close to the one that was sent.
+    pub fn did_you_mean(&self) -> &[String] {
+        &self.0.did_you_mean
+    }
+
+    /// The tool to call instead.
+    pub fn use_instead(&self) -> Option<&str> {
+        self.0.use_instead.as_deref()
+    }
+
+    /// The problems in the arguments, ten at most.
+    pub fn problems(&self) -> &[Problem] {
+        &self.0.problems
+    }
+
+    /// The hidden cause and its own causes, on one line.
+    pub(crate) fn cause_text(&self) -> Option<String> {
+        let mut causes: Vec<_> = chain(self.source()?).map(ToString::to_string).collect();
+        causes.dedup();
+        Some(causes.join(": "))
+    }
+
+    /// Whether the function was entered and may have done some of its work.
+    pub(crate) fn may_have_taken_effect(&self) -> bool {
+        self.0.kind.may_have_taken_effect() && matches!(self.0.stage, Stage::Ran { .. })
+    }
+}
+
+/// `error` and its causes.
+pub(crate) fn chain<'e>(
+    error: &'e (dyn Error + 'static),
+) -> impl Iterator<Item = &'e (dyn Error + 'static)> {
+    let next = |&error: &&'e (dyn Error + 'static)| match error.downcast_ref::<std::io::Error>() {
+        // `io::Error::source` skips the error that it wraps.
+        Some(io) => io.get_ref().map(|inner| inner as &(dyn Error + 'static)),
+        None => error.source(),
+    };
+    std::iter::successors(Some(error), next).take(64)
+}
+
+impl Error for ToolError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        self.0
+            .source
+            .as_deref()
+            .map(|source| source as &(dyn Error + 'static))
+    }
+}
+
+/// Text is taken to be written for the model, and is shown.
+impl From<String> for ToolError {
+    fn from(message: String) -> Self {
+        Self::new(ErrorKind::Unknown, message)
+    }
+}
+
+impl From<&str> for ToolError {
+    fn from(message: &str) -> Self {
+        message.to_owned().into()
+    }
+}
+
+impl From<Cow<'_, str>> for ToolError {
+    fn from(message: Cow<'_, str>) -> Self {
+        message.into_owned().into()
+    }
+}
+
+impl From<Infallible> for ToolError {
+    fn from(never: Infallible) -> Self {
+        match never {}
+    }
+}

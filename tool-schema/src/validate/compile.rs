@@ -1,0 +1,262 @@
+//! Compiles a schema into nodes.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+use super::format::{format_example, precheck_for};
+use super::keywords::{
+    Compiled, choices, constant, count, has_any, must_be, number_rules, refuse_malformed,
+    refuse_unsupported, string_rules, types,
+};
+use super::node::{
+    Additional, ArrayRules, FlattenedEnum, Id, Node, ObjectRules, ROOT, Shortcut, Tag, Types, Union,
+};
+use super::pattern::Pattern;
+use crate::model::{Schema, TaggedVariants, Unchecked, entries};
+use crate::raw;
+
+/// Where a schema came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source {
+    /// Made from Rust types, so formats are enforced and defaults are filled in.
+    Rust,
+    /// Given at run time, and enforced as written.
+    Dynamic,
+}
+
+/// `document` is `root` as JSON, since a `$ref` may point at any part of that.
+pub(super) fn compile(root: &Schema, document: &Value, source: Source) -> Compiled<Vec<Node>> {
+    let mut compiler = Compiler {
+        root,
+        document,
+        source,
+        nodes: Vec::new(),
+        by_pointer: HashMap::from([(String::new(), ROOT)]),
+        depth: 0,
+    };
+    compiler.schema(root)?;
+    Ok(compiler.nodes)
+}
+
+struct Compiler<'s> {
+    root: &'s Schema,
+    document: &'s Value,
+    source: Source,
+    nodes: Vec<Node>,
+    /// Every reference to one place shares its node, which is what ends a recursive schema.
+    by_pointer: HashMap<String, Id>,
+    depth: usize,
+}
+
+impl Compiler<'_> {
+    fn schema(&mut self, schema: &Schema) -> Compiled<Id> {
+        let id = self.nodes.len();
+        self.nodes.push(Node::default());
+        self.depth += 1;
+        self.nodes[id] = match &schema.literal {
+            _ if self.depth > Schema::MAX_DEPTH => {
+                return Err(format!(
+                    "the schema nests more than {} deep",
+                    Schema::MAX_DEPTH
+                ));
+            }
+            None => self.node(schema, id == ROOT)?,
+            Some(Value::Bool(true)) => Node::default(),
+            Some(Value::Bool(false)) => Node {
+                types: Types::NONE,
+                ..Node::default()
+            },
+            Some(other) => return Err(format!("`{other}` stands where a schema must")),
+        };
+        self.depth -= 1;
+        Ok(id)
+    }
+
+    fn node(&mut self, schema: &Schema, is_root: bool) -> Compiled<Node> {
+        let (keywords, rust) = (&schema.keywords, &schema.rust);
+        refuse_unsupported(keywords, is_root)?;
+        if rust.unchecked.is_some() {
+            return Ok(Node {
+                exact: rust.exact,
+                ..Node::default()
+            });
+        }
+        refuse_malformed(keywords)?;
+        // Unused definitions are compiled too, so that no bad keyword hides in one.
+        for (name, definition) in entries(&schema.defs) {
+            if is_root {
+                self.shared(format!("/$defs/{}", raw::pointer_segment(name)), definition)?;
+            } else {
+                self.schema(definition)?;
+            }
+        }
+        for (_, definition) in entries(&schema.definitions) {
+            self.schema(definition)?;
+        }
+        let choices = choices(keywords)?;
+        let chosen = choices.as_ref().map_or(Types::ALL, |choices| {
+            choices
+                .all
+                .iter()
+                .fold(Types::NONE, |types, value| types | Types::of(value))
+        });
+        let mut all_of = self.each(schema.all_of.iter().flatten())?;
+        if let Some(reference) = keywords.get("$ref") {
+            all_of.push(self.reference(reference)?);
+        }
+        let mut unions = Vec::new();
+        for (branches, only_one) in [(&schema.any_of, false), (&schema.one_of, true)] {
+            if let Some(branches) = branches {
+                unions.push(Union {
+                    branches: self.each(branches)?,
+                    only_one,
+                    tag: None,
+                    backtracks: rust.untagged,
+                });
+            }
+        }
+        let format = keywords.get("format").and_then(Value::as_str);
+        let rust_format = format.filter(|_| self.source == Source::Rust);
+        Ok(Node {
+            types: types(keywords)? & chosen,
+            possible_types: Types::ALL,
+            takes_null: rust.takes_null,
+            keeps_null: self.source == Source::Rust && !rust.optional,
+            shortcut: Shortcut::None,
+            exact: rust.exact,
+            format: format.map(str::to_owned),
+            refuses_blank: rust_format.and_then(format_example).is_some()
+                && keywords.get("default").is_none_or(|default| default != ""),
+            precheck: rust_format.and_then(precheck_for),
+            choices,
+            number: number_rules(schema)?,
+            string: string_rules(keywords)?,
+            array: self.array_rules(schema)?,
+            object: self.object_rules(schema)?,
+            all_of,
+            unions,
+            not: self.each(schema.not.as_deref())?.pop(),
+        })
+    }
+
+    fn each<'a>(&mut self, schemas: impl IntoIterator<Item = &'a Schema>) -> Compiled<Vec<Id>> {
+        schemas
+            .into_iter()
+            .map(|schema| self.schema(schema))
+            .collect()
+    }
+
+    fn shared(&mut self, pointer: String, schema: &Schema) -> Compiled<Id> {
+        if let Some(id) = self.by_pointer.get(&pointer) {
+            return Ok(*id);
+        }
+        self.by_pointer.insert(pointer, self.nodes.len());
+        self.schema(schema)
+    }
+
+    fn reference(&mut self, reference: &Value) -> Compiled<Id> {
+        let local = reference
+            .as_str()
+            .filter(|text| *text == "#" || text.starts_with("#/"));
+        let local = local.ok_or_else(|| {
+            format!("the `$ref` {reference} is remote or an anchor; only local pointers such as \"#/$defs/name\" are followed")
+        })?;
+        let dangling = || format!("the `$ref` {reference} points at nothing");
+        let pointer = raw::pointer(local).ok_or_else(dangling)?;
+        if let Some(id) = self.by_pointer.get(&pointer) {
+            return Ok(*id);
+        }
+        let target = self.document.pointer(&pointer).ok_or_else(dangling)?;
+        // Only the typed definition has what its Rust type knows.
+        let name = pointer
+            .strip_prefix("/$defs/")
+            .filter(|_| self.source == Source::Rust);
+        match name.and_then(|name| self.root.defs.as_ref()?.get(name)) {
+            Some(definition) => self.shared(pointer, definition),
+            None => self.shared(pointer, &Schema::from_value(target)),
+        }
+    }
+
+    fn array_rules(&mut self, schema: &Schema) -> Compiled<Option<Box<ArrayRules>>> {
+        let keywords = &schema.keywords;
+        let has_subschemas = schema.prefix_items.is_some() || schema.items.is_some();
+        if !has_subschemas && !has_any(keywords, &["minItems", "maxItems", "uniqueItems"]) {
+            return Ok(None);
+        }
+        let unique = keywords
+            .get("uniqueItems")
+            .map_or(Some(false), Value::as_bool);
+        Ok(Some(Box::new(ArrayRules {
+            prefix: self.each(schema.prefix_items.iter().flatten())?,
+            items: self.each(schema.items.as_deref())?.pop(),
+            count: count(keywords, "minItems", "maxItems")?,
+            unique: unique.ok_or_else(|| must_be("uniqueItems", "true or false"))?,
+        })))
+    }
+
+    fn object_rules(&mut self, schema: &Schema) -> Compiled<Option<Box<ObjectRules>>> {
+        let keywords = &schema.keywords;
+        let has_subschemas = schema.properties.is_some()
+            || schema.pattern_properties.is_some()
+            || schema.additional_properties.is_some();
+        if !has_subschemas && !has_any(keywords, &["required", "minProperties", "maxProperties"]) {
+            return Ok(None);
+        }
+        let mut rules = ObjectRules {
+            names: entries(&schema.properties).map(|(name, _)| name).collect(),
+            count: count(keywords, "minProperties", "maxProperties")?,
+            ..ObjectRules::default()
+        };
+        for (name, property) in entries(&schema.properties) {
+            rules.properties.push(self.schema(property)?);
+            let filled_in = self.source == Source::Rust
+                && property.rust.unchecked != Some(Unchecked::LeftToVariant);
+            if let Some(default) = property.keywords.get("default").filter(|_| filled_in) {
+                rules
+                    .defaults
+                    .push((name.to_owned(), constant(default, "default")?));
+            }
+        }
+        for (pattern, property) in entries(&schema.pattern_properties) {
+            rules
+                .patterns
+                .push((Pattern::new(pattern)?, self.schema(property)?));
+        }
+        if let Some(required) = keywords.get("required") {
+            rules.required = serde_json::from_value(required.clone())
+                .map_err(|_| must_be("required", "a list of names"))?;
+        }
+        if let Some(additional) = &schema.additional_properties {
+            rules.additional = match additional.literal {
+                Some(Value::Bool(true)) => Additional::Open,
+                Some(_) => Additional::Closed,
+                None => Additional::Each(self.schema(additional)?),
+            };
+        }
+        for flattened in &schema.rust.flattened_enums {
+            rules.flattened_enums.push(self.flattened_enum(flattened)?);
+        }
+        Ok(Some(Box::new(rules)))
+    }
+
+    fn flattened_enum(&mut self, flattened: &TaggedVariants) -> Compiled<FlattenedEnum> {
+        let (key, variants) = (flattened.tag.clone(), &flattened.variants);
+        let (mut nodes, mut fields) = (Vec::new(), HashSet::new());
+        for (value, variant) in variants {
+            let id = self.schema(variant)?;
+            let rules = self.nodes[id].object.get_or_insert_default();
+            rules.when = format!(" when {key} is {}", Value::from(value.as_str()));
+            fields.extend(rules.names.iter().map(str::to_owned));
+            nodes.push(id);
+        }
+        Ok(FlattenedEnum {
+            tag: Tag {
+                key,
+                values: variants.iter().map(|(value, _)| value).collect(),
+                nodes,
+            },
+            fields: fields.into_iter().collect(),
+        })
+    }
+}

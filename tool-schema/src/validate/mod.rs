@@ -1,0 +1,34 @@
+//! Compiles a schema once, and then validates, repairs and explains a call's arguments.
+//!
+//! It is not a general validator from another crate, because repair and the messages need the same
+//! schema-directed walk as validation.
+
+mod arguments;
+mod binding;
+mod coerce;
+mod compile;
+mod compiled;
+mod defaults;
+mod format;
+mod keywords;
+mod link;
+mod messages;
+mod names;
+mod node;
+mod pattern;
+mod repair;
+mod report;
+mod settings;
+mod shortcut;
+mod signature;
+mod unions;
+mod validator;
+mod violation;
+mod walk;
+
+pub use arguments::RawArguments;
+pub use binding::ParamBinding;
+pub use compiled::CompiledSchema;
+pub use report::{Fix, Report};
+pub use settings::Settings;
+pub use signature::Signature;

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::{Pin, pin};
-use std::task::Poll;
+use std::task::{Context, Poll};
 
 use crate::error::ToolError;
 
@@ -63,39 +63,30 @@ fn panic_error(panic: &(dyn Any + Send)) -> ToolError {
     ToolError::unknown(format!("panicked: {}", message.unwrap_or("no message")))
 }
 
-/// As [`catch_panic`], for a future, from its making to its dropping.
-pub(crate) struct CatchUnwind<'a, T>(Result<BoxFuture<'a, T>, Option<ToolError>>);
-
-impl<'a, T> CatchUnwind<'a, T> {
-    pub(crate) fn new(start: impl FnOnce() -> BoxFuture<'a, T>) -> Self {
-        Self(catch_panic(start).map_err(Some))
-    }
-
-    pub(crate) fn of(future: BoxFuture<'a, T>) -> Self {
-        Self(Ok(future))
-    }
-}
+/// As [`catch_panic`], for a future. It is `None` only while it is dropped.
+pub(crate) struct CatchUnwind<'a, T>(pub(crate) Option<BoxFuture<'a, T>>);
 
 impl<T> Future for CatchUnwind<'_, T> {
     type Output = Result<T, ToolError>;
 
-    fn poll(mut self: Pin<&mut Self>, context: &mut std::task::Context<'_>) -> Poll<Self::Output> {
-        match &mut self.0 {
-            Ok(future) => match catch_panic(|| future.as_mut().poll(context)) {
-                Ok(poll) => poll.map(Ok),
-                Err(error) => Poll::Ready(Err(error)),
-            },
-            Err(error) => error
-                .take()
-                .map_or(Poll::Pending, |error| Poll::Ready(Err(error))),
-        }
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        let Some(future) = &mut self.0 else {
+            return Poll::Pending;
+        };
+        catch_panic(|| future.as_mut().poll(context))?.map(Ok)
     }
 }
 
 impl<T> Drop for CatchUnwind<'_, T> {
     fn drop(&mut self) {
-        let future = std::mem::replace(&mut self.0, Err(None));
         // The call already has its answer, so a panic in a destructor has nobody to tell.
-        let _ = catch_panic(|| drop(future));
+        let _ = catch_panic(|| drop(self.0.take()));
     }
+}
+
+/// As [`catch_panic`], from the making of a future to its dropping.
+pub(crate) async fn catch_async<'a, T>(
+    start: impl FnOnce() -> BoxFuture<'a, T>,
+) -> Result<T, ToolError> {
+    CatchUnwind(Some(catch_panic(start)?)).await
 }

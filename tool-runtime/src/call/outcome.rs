@@ -35,7 +35,6 @@ pub(crate) struct Extras {
 }
 
 impl Outcome {
-    #[inline]
     pub(crate) fn new(
         tool: Cow<'static, str>,
         options: &CallOptions,
@@ -59,7 +58,6 @@ impl Outcome {
         Self::refusal(call.tool(), &call.options, error.at(Stage::NotRun))
     }
 
-    #[cold]
     pub(crate) fn refusal(tool: &str, options: &CallOptions, error: ToolError) -> Self {
         Self::new(tool.to_owned().into(), options, Err(error))
     }

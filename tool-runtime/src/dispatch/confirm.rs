@@ -8,7 +8,8 @@ use tool_schema::json::{Json, parse, to_canonical_text, to_text};
 use tool_schema::text::{append, escape_truncated};
 
 use super::handlers::{DynHandlers, scoped_store};
-use crate::call::{Call, CallOptions, Decision, Pending};
+use super::invocation::Invocation;
+use crate::call::{Call, Decision, Pending};
 use crate::catalog::View;
 use crate::error::{ErrorKind, Stage, ToolError};
 use crate::future::BoxFuture;
@@ -33,20 +34,19 @@ pub(super) struct HeldCall {
 }
 
 pub(super) async fn hold(
+    invocation: &Invocation<'_>,
     store: &ScopedStore<'_>,
     call: &CheckedCall,
-    arguments: &Json<'_>,
-    options: &CallOptions,
     reasons: &[String],
-    ttl: Duration,
 ) -> Result<Pending, ToolError> {
+    let ttl = invocation.view.catalog.config.confirmation_ttl;
     let token = random_token()?;
     let (tool, call_id) = (call.tool().to_owned(), call.id().map(str::to_owned));
     let held = HeldCall {
         tool: tool.clone(),
-        arguments: to_text(arguments),
+        arguments: to_text(invocation.arguments),
         call_id: call_id.clone(),
-        key: options.key.as_deref().map(str::to_owned),
+        key: invocation.options.key.as_deref().map(str::to_owned),
     };
     let expires_at_ms = now_ms(ttl);
     store
@@ -110,7 +110,7 @@ pub(super) async fn redeem(
 ) -> Result<HeldCall, ToolError> {
     let key = store.key(KIND, &[token]);
     let Stored::<HeldCall> { record, bytes } = store.get(&key).await?.ok_or_else(no_such_token)?;
-    let held = parse(&record.arguments, 256, false).map(|held| to_canonical_text(&held));
+    let held = parse(&record.arguments, 256).map(|held| to_canonical_text(&held));
     if record.tool != tool || held.ok() != Some(to_canonical_text(arguments)) {
         let error = ToolError::conflict(format!(
             "{tool} was not run: the approval is for a different call."

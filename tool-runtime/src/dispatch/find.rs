@@ -11,7 +11,6 @@ pub(super) fn find<'v>(view: &'v View, name: &str) -> Result<&'v RegisteredTool,
         .ok_or_else(|| unknown_tool(name, &view.declarations))
 }
 
-#[cold]
 fn unknown_tool(name: &str, in_view: &[Declaration]) -> ToolError {
     let names = || in_view.iter().map(Declaration::name);
     let near = nearest(name, names());

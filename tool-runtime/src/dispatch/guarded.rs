@@ -3,7 +3,7 @@
 use super::handlers::scoped_store;
 use super::idempotency::{Claimed, IdempotentCall};
 use super::invocation::Invocation;
-use super::{confirm, hooks, idempotency, run};
+use super::{confirm, hooks, idempotency};
 use crate::call::{Outcome, Pending};
 use crate::error::ToolError;
 use crate::future::BoxFuture;
@@ -24,8 +24,7 @@ impl Invocation<'_> {
             || self.handlers.hook_count() > 0
     }
 
-    /// This is boxed, so that unguarded calls do not carry its state, and users' crates do not compile
-    /// it.
+    /// It is boxed, so that unguarded calls do not carry its state, nor users' crates compile it.
     pub(super) fn guarded(&self) -> BoxFuture<'_, Outcome> {
         Box::pin(self.run_with_hooks())
     }
@@ -66,9 +65,8 @@ impl Invocation<'_> {
 
     async fn run_guards(&self, call: &mut CheckedCall) -> Result<GuardResult, ToolError> {
         let (tool, arguments, options) = (self.tool, self.arguments, self.options);
-        let config = &self.view.catalog.config;
         let open_store = || scoped_store(self.view, self.handlers);
-        run::refuse_if_cancelled(tool, options)?;
+        self.refuse_if_cancelled()?;
         let mut key = options.key.as_deref().map(str::to_owned);
         if let Some((token, decision)) = options.decision.as_deref() {
             key = confirm::redeem(&open_store()?, token, decision, call.tool(), arguments)
@@ -90,16 +88,9 @@ impl Invocation<'_> {
             return Ok(GuardResult::Replayed(body));
         }
         if must_ask {
-            return confirm::hold(
-                &store,
-                call,
-                arguments,
-                options,
-                &reasons,
-                config.confirmation_ttl,
-            )
-            .await
-            .map(GuardResult::Held);
+            return confirm::hold(self, &store, call, &reasons)
+                .await
+                .map(GuardResult::Held);
         }
         match attempt.claim().await? {
             Claimed::AlreadyDone(body) => Ok(GuardResult::Replayed(body)),

@@ -1,10 +1,9 @@
 //! Runs the application's hooks (middleware), before and after the function.
 
 use super::invocation::Invocation;
-use super::map_error::map_error;
 use crate::call::Outcome;
 use crate::error::{Stage, ToolError};
-use crate::future::CatchUnwind;
+use crate::future::catch_async;
 use crate::hook::{CheckedCall, Verdict};
 
 /// The reasons for asking a person, if no hook refuses.
@@ -12,15 +11,10 @@ pub(super) async fn before(
     invocation: &Invocation<'_>,
     call: &CheckedCall,
 ) -> Result<Vec<String>, ToolError> {
-    let Invocation {
-        view,
-        handlers,
-        tool,
-        ..
-    } = *invocation;
+    let handlers = invocation.handlers;
     let mut reasons = Vec::new();
     for hook in 0..handlers.hook_count() {
-        let refusal = match CatchUnwind::new(|| handlers.before(hook, call)).await {
+        let refusal = match catch_async(|| handlers.before(hook, call)).await {
             Ok(Verdict::Allow) => continue,
             Ok(Verdict::Ask(reason)) => {
                 reasons.push(reason);
@@ -32,29 +26,24 @@ pub(super) async fn before(
                 format!("{} was not run: a check on it failed.", call.tool()),
             ),
         };
-        return Err(map_error(view, tool, refusal, Stage::NotRun));
+        return Err(invocation.map_error(refusal, Stage::NotRun));
     }
     Ok(reasons)
 }
 
 pub(super) async fn after(invocation: &Invocation<'_>, call: &CheckedCall, outcome: &mut Outcome) {
-    let Invocation {
-        view,
-        handlers,
-        tool,
-        ..
-    } = *invocation;
+    let handlers = invocation.handlers;
     let hooks = handlers.hook_count();
     let stage = outcome.error().map_or(
         Stage::Ran {
-            safe_to_repeat: tool.declaration.is_idempotent(),
+            safe_to_repeat: invocation.tool.idempotent,
         },
         |error| error.0.stage,
     );
     for hook in 0..hooks {
         let ended = if outcome.is_error() { "failed" } else { "ran" };
         let lent = &mut *outcome;
-        if let Err(panic) = CatchUnwind::new(move || handlers.after(hook, call, lent)).await {
+        if let Err(panic) = catch_async(move || handlers.after(hook, call, lent)).await {
             // The hook may have been about to redact something.
             let message = format!(
                 "{} {ended}, but its answer is withheld: a check on it failed.",
@@ -65,7 +54,7 @@ pub(super) async fn after(invocation: &Invocation<'_>, call: &CheckedCall, outco
     }
     // A hook's own error may point to a tool, as a function's may.
     if let Some(error) = outcome.error().filter(|error| !error.0.mapped && hooks > 0) {
-        outcome.result = Err(map_error(view, tool, error.clone(), stage));
+        outcome.result = Err(invocation.map_error(error.clone(), stage));
         outcome.refresh(Vec::new());
     }
 }

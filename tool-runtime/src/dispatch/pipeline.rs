@@ -3,7 +3,6 @@
 use std::future::poll_fn;
 use std::pin::pin;
 
-use tool_schema::json::Json;
 use tool_schema::validate::Report;
 
 use super::handlers::BoundHandlers;
@@ -26,9 +25,9 @@ pub(crate) fn dispatch_call<'a, C: Sync>(
 ) -> impl Future<Output = Outcome> {
     async move {
         let span = trace::span(name, options.id.as_deref());
-        let (mut value, mut report) = (Json::Null, Report::default());
-        let outcome = match validate(view, name, &arguments, &mut value, &mut report, &span) {
-            Ok(tool) => {
+        let mut report = Report::default();
+        let outcome = match validate(view, name, &arguments, &mut report, &span) {
+            Ok((tool, value)) => {
                 let invocation = Invocation {
                     view,
                     handlers: &handlers,

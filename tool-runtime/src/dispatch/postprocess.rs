@@ -13,7 +13,6 @@ use crate::result::{Body, Content, Selection, Truncated, truncate_json, truncate
 /// A result that nests deeper than this is treated as text.
 const MAX_DEPTH: usize = 128;
 
-#[inline]
 pub(super) fn postprocess(tool: &RegisteredTool, arguments: &Json<'_>, outcome: &mut Outcome) {
     let limits = &tool.result;
     let is_whole = matches!(&outcome.result,
@@ -61,7 +60,6 @@ fn select_and_truncate(tool: &RegisteredTool, arguments: &Json<'_>, outcome: &mu
     }
 }
 
-#[inline]
 fn is_empty(body: &Body) -> bool {
     match body {
         Body::Unit => false,
@@ -78,7 +76,7 @@ fn select(selection: &Selection, arguments: &Json<'_>, body: &mut Body) -> bool 
     let wanted = selection.wanted(arguments);
     let Body::Json(text) = body else { return false };
     let needed = wanted.is_some() || selection.items.is_some();
-    let Some(Ok(mut value)) = needed.then(|| parse(text, MAX_DEPTH, false)) else {
+    let Some(Ok(mut value)) = needed.then(|| parse(text, MAX_DEPTH)) else {
         return false;
     };
     let no_items = matches!(selection.items.and_then(|items| value.get(items)), Some(Json::Array(items)) if items.is_empty());
@@ -118,7 +116,7 @@ fn truncate(tool: &RegisteredTool, body: &mut Body, truncated: &mut Truncated) {
 }
 
 fn truncate_value(tool: &RegisteredTool, text: &str) -> Option<(String, Truncated)> {
-    let mut value = parse(text, MAX_DEPTH, false).ok()?;
+    let mut value = parse(text, MAX_DEPTH).ok()?;
     let truncated = truncate_json(
         &mut value,
         tool.result.cap,

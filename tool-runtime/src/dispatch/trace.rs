@@ -21,14 +21,7 @@ pub(super) fn span(name: &str, id: Option<&str>) -> Span {
     )
 }
 
-#[inline]
 pub(super) fn record(span: &Span, outcome: &Outcome) {
-    if outcome.is_error() || !outcome.repairs().is_empty() {
-        record_failure(span, outcome);
-    }
-}
-
-fn record_failure(span: &Span, outcome: &Outcome) {
     if !outcome.repairs().is_empty() {
         tracing::debug!(parent: span, repairs = outcome.repairs().len(), "the arguments were repaired");
     }

@@ -74,7 +74,7 @@ impl ToolError {
         Self::bare(kind).with_message(message)
     }
 
-    pub(crate) fn bare(kind: ErrorKind) -> Self {
+    fn bare(kind: ErrorKind) -> Self {
         Self(Box::new(Parts {
             kind,
             code: None,

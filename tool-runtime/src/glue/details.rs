@@ -36,37 +36,29 @@ impl<E> ListErrors for Probe<E> {}
 
 /// What one value of a derived error says, taken before the value is moved into the source.
 #[derive(Debug)]
-pub struct Details {
-    spec: ErrorSpec,
-    message: Option<String>,
-    hint: Option<String>,
-    did_you_mean: Vec<String>,
-    retry_after: Option<Duration>,
-}
+pub struct Details(ToolError);
 
 impl Details {
     /// With no `message`, the model gets the fixed sentence.
     pub fn new(spec: ErrorSpec, message: Option<String>, hint: Option<String>) -> Self {
-        Self {
-            spec,
-            message,
-            hint,
-            did_you_mean: Vec::new(),
-            retry_after: None,
-        }
+        let mut error = ToolError::new(spec.kind, message.unwrap_or_default());
+        error.0.hint = hint;
+        error.0.code = spec.code.map(str::to_owned);
+        error.0.use_instead = spec.use_instead.map(str::to_owned);
+        error.0.retryable = spec.retryable;
+        Self(error)
     }
 
     /// From the `did_you_mean` field.
     #[must_use]
-    pub fn did_you_mean(mut self, values: Vec<String>) -> Self {
-        self.did_you_mean = values;
-        self
+    pub fn did_you_mean(self, values: Vec<String>) -> Self {
+        Self(self.0.with_did_you_mean(values))
     }
 
     /// From the `retry_after` field.
     #[must_use]
     pub fn retry_after(mut self, wait: Option<Duration>) -> Self {
-        self.retry_after = wait;
+        self.0.0.retry_after = wait;
         self
     }
 
@@ -78,33 +70,12 @@ impl Details {
         };
         // A `ToolError` in the chain is used as it is, since this variant's message is about another
         // failure.
-        if matches!(
-            self.spec.kind,
-            ErrorKind::DatabaseError | ErrorKind::Unknown
-        ) && let Some(found) = ToolError::find_in(&*cause)
+        if matches!(self.0.kind(), ErrorKind::DatabaseError | ErrorKind::Unknown)
+            && let Some(found) = ToolError::find_in(&*cause)
         {
             return found;
         }
-        let mut error = ToolError::bare(self.spec.kind).with_source(cause);
-        if let Some(message) = self.message {
-            error = error.with_message(message);
-        }
-        if let Some(hint) = self.hint {
-            error = error.with_hint(hint);
-        }
-        if let Some(code) = self.spec.code {
-            error = error.with_code(code);
-        }
-        if let Some(tool) = self.spec.use_instead {
-            error = error.with_use_instead(tool);
-        }
-        if let Some(retryable) = self.spec.retryable {
-            error = error.with_retryable(retryable);
-        }
-        if let Some(wait) = self.retry_after {
-            error = error.with_retry_after(wait);
-        }
-        error.with_did_you_mean(self.did_you_mean)
+        self.0.with_source(cause)
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::catalog::{Catalog, Config, Names, RegisteredTool, ResultOptions, View};
 use crate::declare::{Declared, declare};
-use crate::dispatch::validation_error;
+use crate::dispatch::checked_value;
 use crate::error::BuildError;
 use crate::tool::{Definitions, Origin, ToolDefinition};
 
@@ -114,7 +114,8 @@ fn check_examples(tool: &RegisteredTool, config: &Config) -> Result<(), BuildErr
         ..config.clone()
     };
     for example in tool.declaration.examples() {
-        if let Some(why) = validation_error(tool, &config, &example.into()) {
+        let refusal = checked_value(tool, &config, &example.into()).err();
+        if let Some(why) = refusal.and_then(|report| report.summary()) {
             return Err(BuildError::new(
                 tool.declaration.name(),
                 format!("the example {example} is not valid: {why}"),

@@ -17,7 +17,6 @@ pub(crate) enum Body {
 }
 
 impl Body {
-    #[inline]
     pub(crate) fn from_json(json: String) -> Self {
         if json.starts_with('"')
             && let Ok(text) = serde_json::from_str(&json)

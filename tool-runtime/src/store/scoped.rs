@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::backend::{Store, StoreError, StoreFuture};
 use crate::error::{Stage, ToolError};
-use crate::future::CatchUnwind;
+use crate::future::catch_async;
 
 /// The format of the records that this release writes. Later releases must go on reading it.
 const VERSION: u32 = 1;
@@ -84,7 +84,7 @@ impl<'l> ScopedStore<'l> {
 }
 
 async fn ask<'a, T>(start: impl FnOnce() -> StoreFuture<'a, T>) -> Result<T, ToolError> {
-    CatchUnwind::new(start)
+    catch_async(start)
         .await
         .map_err(unavailable)?
         .map_err(unavailable)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tool_schema::json::{Json, from_json, same};
+use tool_schema::json::{Json, from_json};
 use tool_schema::validate::ParamBinding;
 
 use crate::call::CallInfo;
@@ -83,23 +83,9 @@ impl<'a> Input<'a> {
         let Some(name) = binding.name() else {
             return from_json(binding.value(self.arguments, &mut None)?, false).ok();
         };
-        match self.find(name, index) {
+        match self.arguments.get(name) {
             Some(value) => from_json(value, binding.nullable).ok(),
             None => from_json(&Json::Null, false).ok(),
-        }
-    }
-
-    /// Looks first where the member is if the model kept the declared order.
-    #[inline]
-    fn find(&self, name: &str, position: usize) -> Option<&'a Json<'a>> {
-        match self.arguments {
-            Json::Object(members)
-                if let Some((key, value)) = members.get(position)
-                    && same(key, name) =>
-            {
-                Some(value)
-            }
-            arguments => arguments.get(name),
         }
     }
 
@@ -114,7 +100,6 @@ impl<'a> Input<'a> {
 }
 
 /// Says that a parameter's type refused its value. Dispatch then finds out which, and why.
-#[cold]
 pub fn unreadable() -> Answer {
     Ok(Returned(None))
 }
@@ -129,7 +114,6 @@ impl Returned {
         Self::from_json(serde_json::to_string(value))
     }
 
-    #[inline]
     fn from_json(json: serde_json::Result<String>) -> Answer {
         json.map(|json| Self(Some(Body::from_json(json))))
             .map_err(ToolError::unknown)

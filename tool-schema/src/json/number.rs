@@ -62,24 +62,6 @@ impl Number {
         Ok((number, end))
     }
 
-    /// As [`scan`](Self::scan), for what most numbers are: up to 18 digits with no sign or leading zero.
-    #[inline]
-    pub(super) fn scan_plain(bytes: &[u8]) -> Option<(Self, usize)> {
-        let mut value = 0_u64;
-        for (length, byte) in bytes.iter().enumerate().take(19) {
-            match byte {
-                b'0'..=b'9' if length == 0 || value > 0 => {
-                    value = value * 10 + u64::from(byte - b'0');
-                }
-                b',' | b'}' | b']' | b' ' if length > 0 => {
-                    return Some((Self::Int(value.into()), length));
-                }
-                _ => break,
-            }
-        }
-        None
-    }
-
     /// Reads text that is one JSON number and nothing else.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         Self::scan(text)

@@ -30,35 +30,31 @@ pub enum ParseError {
 }
 
 /// Parses one JSON value, nested at most `depth` deep.
-pub fn parse(text: &str, depth: usize, lenient: bool) -> Result<Json<'_>, ParseError> {
-    let mut value = Json::Null;
-    parse_into(text, depth, lenient, &mut value).map_err(|why| *why)?;
-    Ok(value)
+pub fn parse(text: &str, depth: usize) -> Parsed<Json<'_>> {
+    parse_with(text, depth, false).map(|(value, _)| value)
 }
 
-/// As [`parse`], for the path that every call takes: a tree is not moved once it is written.
-pub(crate) fn parse_into<'a>(
-    text: &'a str,
+/// As [`parse`]. If `lenient`, it also repairs, and says what.
+pub(crate) fn parse_with(
+    text: &str,
     depth: usize,
     lenient: bool,
-    place: &mut Json<'a>,
-) -> Parsed<SyntaxRepairs> {
+) -> Parsed<(Json<'_>, SyntaxRepairs)> {
     let mut parser = Parser {
         text,
         at: 0,
         lenient,
         repairs: SyntaxRepairs::default(),
     };
-    parser.value(depth, |value| *place = value)?;
+    let value = parser.value(depth)?;
     match parser.peek() {
-        None => Ok(parser.repairs),
-        Some(b'{') => Err(ParseError::SecondValue.into()),
+        None => Ok((value, parser.repairs)),
+        Some(b'{') => Err(ParseError::SecondValue),
         Some(_) => Err(parser.expected("nothing more")),
     }
 }
 
-/// The error is boxed, so that a step's result fits in registers.
-type Parsed<T = ()> = Result<T, Box<ParseError>>;
+type Parsed<T> = Result<T, ParseError>;
 
 struct Parser<'a> {
     text: &'a str,
@@ -93,33 +89,29 @@ impl<'a> Parser<'a> {
         found
     }
 
-    #[cold]
-    fn expected(&self, expected: &'static str) -> Box<ParseError> {
-        Box::new(if self.at >= self.text.len() {
+    fn expected(&self, expected: &'static str) -> ParseError {
+        if self.at >= self.text.len() {
             ParseError::CutOff
         } else {
             ParseError::Syntax {
                 at: self.at,
                 expected,
             }
-        })
-    }
-
-    /// Hands the value to `put`, so that each kind is written straight to its place.
-    #[inline(always)]
-    fn value(&mut self, depth: usize, put: impl FnOnce(Json<'a>)) -> Parsed {
-        match self.peek() {
-            Some(b'"') => put(Json::String(self.string()?)),
-            Some(b'{' | b'[') if depth == 0 => return Err(ParseError::TooDeep.into()),
-            Some(b'{') => put(Json::Object(self.object(depth - 1)?)),
-            Some(b'[') => put(Json::Array(self.array(depth - 1)?)),
-            Some(b'-' | b'0'..=b'9') => put(Json::Number(self.number()?)),
-            _ => put(self.word()?),
         }
-        Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
+    fn value(&mut self, depth: usize) -> Parsed<Json<'a>> {
+        match self.peek() {
+            Some(b'"') => self.string().map(Json::String),
+            Some(b'{' | b'[') if depth == 0 => Err(ParseError::TooDeep),
+            Some(b'{') => self.object(depth - 1).map(Json::Object),
+            Some(b'[') => self.array(depth - 1).map(Json::Array),
+            Some(b'-' | b'0'..=b'9') => self.number().map(Json::Number),
+            _ => self.word(),
+        }
+    }
+
     fn word(&mut self) -> Parsed<Json<'a>> {
         let (word, value) = match self.byte() {
             Some(b't') => ("true", Json::Bool(true)),
@@ -131,7 +123,7 @@ impl<'a> Parser<'a> {
             self.at += word.len();
             Ok(value)
         } else if word.starts_with(rest) {
-            Err(ParseError::CutOff.into())
+            Err(ParseError::CutOff)
         } else {
             Err(self.expected(
                 "a string in double quotes, a number, true, false, null, a list or an object",
@@ -139,24 +131,16 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[inline(always)]
     fn number(&mut self) -> Parsed<Number> {
-        let (number, length) = match Number::scan_plain(&self.text.as_bytes()[self.at..]) {
-            Some(plain) => plain,
-            None => self.any_number()?,
-        };
-        self.at += length;
-        Ok(number)
-    }
-
-    #[inline(never)]
-    fn any_number(&mut self) -> Parsed<(Number, usize)> {
         let rest = &self.text[self.at..];
         match Number::scan(rest) {
             Ok((_, length)) if rest[length..].starts_with(|c: char| c.is_ascii_digit()) => {
                 Err(self.expected("a number with no leading zero"))
             }
-            Ok((number, length)) => Ok((number.ok_or(ParseError::NumberTooLarge)?, length)),
+            Ok((number, length)) => {
+                self.at += length;
+                Ok(number.ok_or(ParseError::NumberTooLarge)?)
+            }
             Err(offset) => {
                 self.at += offset;
                 Err(self.expected("a digit"))
@@ -188,19 +172,17 @@ impl<'a> Parser<'a> {
         }))
     }
 
-    #[inline(never)]
     fn array(&mut self, depth: usize) -> Parsed<Vec<Json<'a>>> {
         self.at += 1;
         let mut items = Vec::new();
         let mut more = !self.eat(b']');
         while more {
-            self.value(depth, |item| items.push(item))?;
+            items.push(self.value(depth)?);
             more = self.more(b']', "a comma or ]")?;
         }
         Ok(items)
     }
 
-    #[inline(never)]
     fn object(&mut self, depth: usize) -> Parsed<Members<'a>> {
         self.at += 1;
         let mut more = !self.eat(b'}');
@@ -211,16 +193,16 @@ impl<'a> Parser<'a> {
             }
             let key = self.string()?;
             if is_reserved(&key) {
-                return Err(ParseError::ReservedKey.into());
+                return Err(ParseError::ReservedKey);
             }
             if !self.eat(b':') {
                 return Err(self.expected("a colon"));
             }
-            self.value(depth, |value| members.push((key, value)))?;
+            members.push((key, self.value(depth)?));
             more = self.more(b'}', "a comma or }")?;
         }
         if let Some(key) = repeated_key(&members) {
-            return Err(ParseError::DuplicateKey(key.to_owned()).into());
+            return Err(ParseError::DuplicateKey(key.to_owned()));
         }
         Ok(members)
     }
@@ -237,7 +219,6 @@ impl<'a> Parser<'a> {
         Ok(self.text[start..end].into())
     }
 
-    #[inline(never)]
     fn escaped_string(&mut self) -> Parsed<String> {
         let mut unescaped = String::new();
         let mut start = self.at;
@@ -314,7 +295,6 @@ impl<'a> Parser<'a> {
 }
 
 /// Where the next quote, backslash or control character is, or else the end. It reads eight at a time.
-#[inline(never)]
 fn plain_end(bytes: &[u8], mut at: usize) -> usize {
     const EACH: u64 = u64::from_le_bytes([1; 8]);
     // Sets the top bit of the first byte that is below `limit`, and of no ASCII byte before it.

@@ -82,7 +82,7 @@ pub(crate) fn member<'v, 'a>(members: &'v Members<'a>, key: &str) -> Option<&'v 
 
 /// `a == b`. Keys are short, and for them a call to `memcmp` costs more than the comparing.
 #[inline(always)]
-pub fn same(a: &str, b: &str) -> bool {
+pub(crate) fn same(a: &str, b: &str) -> bool {
     fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
     }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::report::{Fix, Report};
 use super::settings::Settings;
-use crate::json::{ByteBudget, Json, ParseError, PathRef, parse_into, show};
+use crate::json::{ByteBudget, Json, ParseError, PathRef, parse_with, show};
 use crate::text::quote;
 
 /// How many times the arguments may have been encoded as a JSON string.
@@ -19,65 +19,53 @@ pub enum RawArguments<'a> {
     Value(&'a Value),
 }
 
-/// Puts the object in `value`, and gives its size in bytes, or else `None` and a problem in `report`.
+/// Gives the object and its size in bytes, or else the problem with the text.
 pub(super) fn parse_arguments<'a>(
     arguments: RawArguments<'a>,
     settings: Settings,
-    value: &mut Json<'a>,
     report: &mut Report,
-) -> Option<usize> {
-    let limit = settings.max_bytes;
-    let size = match arguments {
-        RawArguments::Text(text) if text.len() > limit => {
-            Err(explain(ParseError::TooLarge, "", settings))
+) -> Result<(Json<'a>, usize), String> {
+    let (value, size) = match arguments {
+        RawArguments::Text(text) if text.len() > settings.max_bytes => {
+            return Err(explain(ParseError::TooLarge, "", settings));
         }
-        RawArguments::Text(text) => from_text(text, settings, value, report).map(|()| text.len()),
-        RawArguments::Value(sent) => from_value(sent, settings, value),
+        RawArguments::Text(text) => (from_text(text, settings, report)?, text.len()),
+        RawArguments::Value(sent) => {
+            let mut budget = ByteBudget(settings.max_bytes);
+            let value = Json::borrow(sent, settings.max_depth, &mut budget);
+            (
+                value.map_err(|why| explain(why, "", settings))?,
+                settings.max_bytes - budget.0,
+            )
+        }
     };
-    let size = size.and_then(|size| {
-        if !matches!(value, Json::Object(_)) {
-            *value = into_object(std::mem::take(value), settings, report)?;
-        }
-        Ok(size)
-    });
-    size.map_err(|message| report.problem(PathRef::Root, || message))
-        .ok()
+    match value {
+        Json::Object(_) => Ok((value, size)),
+        _ => Ok((into_object(value, settings, report)?, size)),
+    }
 }
 
-fn from_value<'a>(
-    sent: &'a Value,
-    settings: Settings,
-    value: &mut Json<'a>,
-) -> Result<usize, String> {
-    let mut budget = ByteBudget(settings.max_bytes);
-    *value = Json::borrow(sent, settings.max_depth, &mut budget)
-        .map_err(|why| explain(why, "", settings))?;
-    Ok(settings.max_bytes - budget.0)
-}
-
-/// Blank text leaves `value` as it is: null.
-#[inline]
+/// Blank text gives null.
 fn from_text<'a>(
     mut text: &'a str,
     settings: Settings,
-    value: &mut Json<'a>,
     report: &mut Report,
-) -> Result<(), String> {
+) -> Result<Json<'a>, String> {
     if !(text.starts_with('{') && text.ends_with('}')) {
         text = unwrapped(text, settings, report)?;
     }
     if text.is_empty() {
-        return Ok(());
+        return Ok(Json::Null);
     }
-    let slips = parse_into(text, settings.max_depth, settings.repair, value)
-        .map_err(|why| explain(*why, text, settings))?;
-    if slips.trailing_comma {
+    let (value, repairs) = parse_with(text, settings.max_depth, settings.repair)
+        .map_err(|why| explain(why, text, settings))?;
+    if repairs.trailing_comma {
         report.repair(PathRef::Root, Fix::TrailingComma);
     }
-    if slips.raw_newline {
+    if repairs.raw_newline {
         report.repair(PathRef::Root, Fix::RawNewline);
     }
-    Ok(())
+    Ok(value)
 }
 
 /// The text without the white space or the code fence around it.
@@ -137,9 +125,7 @@ fn into_object<'a>(
                         || text.trim_start().starts_with(['{', '"', '`'])) =>
             {
                 report.repair(PathRef::Root, Fix::EncodedJson);
-                let mut inner = Json::Null;
-                from_text(&text, settings, &mut inner, report)?;
-                inner.into_owned()
+                from_text(&text, settings, report)?.into_owned()
             }
             _ => break,
         };
@@ -154,7 +140,6 @@ fn into_object<'a>(
     ))
 }
 
-#[cold]
 fn explain(why: ParseError, text: &str, settings: Settings) -> String {
     match why {
         ParseError::CutOff => "The arguments were cut off before their end. Send them whole; if they are long, send less at a time.".into(),

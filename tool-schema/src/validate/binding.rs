@@ -25,7 +25,6 @@ impl ParamBinding {
     }
 
     /// The parameter's own name, unless it is made of several keys.
-    #[inline]
     pub fn name(&self) -> Option<&str> {
         self.keys
             .first()
@@ -34,7 +33,6 @@ impl ParamBinding {
     }
 
     /// A flattened parameter's keys are put together in `gathered`.
-    #[inline]
     pub fn value<'v, 'a>(
         &self,
         arguments: &'v Json<'a>,

@@ -5,7 +5,7 @@ use super::node::{Additional, Id, Node, ROOT, Types, object_rules};
 use super::repair::Repairer;
 use super::report::{Fix, Report};
 use super::violation::{is_blank, is_in_enum};
-use crate::json::{Json, Number, PathRef, parse};
+use crate::json::{Json, Number, PathRef, parse_with};
 
 impl<'a> Repairer<'_, 'a> {
     /// Replaces `value` if its type or spelling is wrong and exactly one coercion applies.
@@ -108,11 +108,10 @@ fn coerce_scalar<'a>(node: &'a Node, value: &Json<'a>) -> Option<(Json<'a>, Fix)
 }
 
 fn decode(text: &str, depth: usize) -> Option<Json<'static>> {
-    parse(text, depth, true).ok().map(Json::into_owned)
+    Some(parse_with(text, depth, true).ok()?.0.into_owned())
 }
 
 /// Removes or refuses a lone `{"arguments": {..}}` around the arguments.
-#[inline]
 pub(super) fn unwrap_arguments(
     nodes: &[Node],
     value: &mut Json<'_>,

@@ -37,7 +37,6 @@ impl Names {
         self.find_hashed(name)
     }
 
-    #[inline(never)]
     fn find_hashed(&self, name: &str) -> Option<usize> {
         self.exact
             .get_or_init(|| self.names.iter().cloned().zip(0..).collect())

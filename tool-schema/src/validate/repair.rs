@@ -68,20 +68,9 @@ impl<'m, 'a> Repairer<'m, 'a> {
             self.coerce(id, value, path);
         }
         if node.types.intersects(Types::of(value)) {
-            match (&mut *value, node) {
-                (
-                    Json::Array(_),
-                    Node {
-                        array: Some(rules), ..
-                    },
-                ) => self.repair_array(id, rules, value, path),
-                (
-                    Json::Object(_),
-                    Node {
-                        object: Some(rules),
-                        ..
-                    },
-                ) => self.repair_object(rules, value, path),
+            match (&mut *value, &node.array, &node.object) {
+                (Json::Array(_), Some(rules), _) => self.repair_array(id, rules, value, path),
+                (Json::Object(_), _, Some(rules)) => self.repair_object(rules, value, path),
                 _ => {}
             }
         }

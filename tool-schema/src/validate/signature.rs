@@ -31,22 +31,23 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// Parses into `value`, validates and repairs. The call may go on if `report` gains no problem.
+    /// Parses, validates and repairs. Gives the arguments to run with, if `report` gains no problem.
     pub fn check<'a>(
         &'a self,
         arguments: RawArguments<'a>,
         settings: Settings,
-        value: &mut Json<'a>,
         report: &mut Report,
-    ) {
-        let Some(size) = parse_arguments(arguments, settings, value, report) else {
-            return;
-        };
-        self.schema.run(value, size, settings, report);
+    ) -> Option<Json<'a>> {
+        let parsed = parse_arguments(arguments, settings, report);
+        let (mut value, size) = parsed
+            .map_err(|why| report.problem(PathRef::Root, || why))
+            .ok()?;
+        self.schema.run(&mut value, size, settings, report);
         if !report.is_ok() {
             // A bad date beside a bad count should not cost the model a second try.
-            self.deserialize_each(value, report);
+            self.deserialize_each(&value, report);
         }
+        report.is_ok().then_some(value)
     }
 
     /// The checked arguments as hooks and approvers see them, if each parameter's type takes its own.

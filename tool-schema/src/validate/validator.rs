@@ -109,24 +109,13 @@ impl<'c> Validator<'c> {
     }
 
     fn has_valid_contents(&mut self, node: &Node, value: &Json<'_>) -> bool {
-        match (value, node) {
-            (
-                Json::Array(items),
-                Node {
-                    array: Some(rules), ..
-                },
-            ) => {
+        match (value, &node.array, &node.object) {
+            (Json::Array(items), Some(rules), _) => {
                 let mut items = items.iter().enumerate();
                 items
                     .all(|(index, item)| rules.item(index).is_none_or(|id| self.is_valid(id, item)))
             }
-            (
-                Json::Object(members),
-                Node {
-                    object: Some(rules),
-                    ..
-                },
-            ) => self.is_valid_object(rules, members, value),
+            (Json::Object(members), _, Some(rules)) => self.is_valid_object(rules, members, value),
             _ => true,
         }
     }

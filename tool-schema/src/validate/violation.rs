@@ -1,6 +1,7 @@
 //! The rules that one node puts on one value, without looking inside it. Validation and the messages both
 //! come from here, so they cannot disagree.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::ops::ControlFlow::{self, Continue};
 
@@ -33,7 +34,6 @@ pub(super) enum Violation<'n> {
 }
 
 /// Passes each violation to `found`, which decides whether to go on.
-#[inline]
 pub(super) fn violations<'n>(
     node: &'n Node,
     value: &Json<'_>,
@@ -49,54 +49,30 @@ pub(super) fn violations<'n>(
     {
         return found(Violation::Kind);
     }
-    match (value, node) {
-        (
-            Json::Number(number),
-            Node {
-                number: Some(rules),
-                ..
-            },
-        ) => number_violations(rules, *number, found)?,
-        (
-            Json::String(text),
-            Node {
-                string: Some(rules),
-                ..
-            },
-        ) => {
-            if !rules.length.is_any() {
-                count_violation(rules.length, text.chars().count())
-                    .map_or(Continue(()), &mut *found)?;
-            }
-            if let Some(pattern) = rules
-                .pattern
-                .as_ref()
-                .filter(|pattern| !pattern.is_match(text))
-            {
-                found(Violation::Pattern(pattern))?;
-            }
+    let mut report = |violation: Option<Violation<'n>>| violation.map_or(Continue(()), &mut *found);
+    if let (Json::Number(number), Some(rules)) = (value, &node.number) {
+        report(range_violation(rules, *number))?;
+        let step = rules
+            .multiple_of
+            .filter(|step| !number.is_multiple_of(*step));
+        report(step.map(Violation::NotMultiple))?;
+    }
+    if let (Json::String(text), Some(rules)) = (value, &node.string) {
+        if !rules.length.is_any() {
+            report(count_violation(rules.length, text.chars().count()))?;
         }
-        (
-            Json::Array(items),
-            Node {
-                array: Some(rules), ..
-            },
-        ) => {
-            count_violation(rules.count, items.len()).map_or(Continue(()), &mut *found)?;
-            if rules.unique {
-                repeat(items).map_or(Continue(()), found)?;
-            }
-        }
-        (
-            Json::Object(members),
-            Node {
-                object: Some(rules),
-                ..
-            },
-        ) => {
-            count_violation(rules.count, members.len()).map_or(Continue(()), found)?;
-        }
-        _ => {}
+        let unmatched = rules
+            .pattern
+            .as_ref()
+            .filter(|pattern| !pattern.is_match(text));
+        report(unmatched.map(Violation::Pattern))?;
+    }
+    if let (Json::Array(items), Some(rules)) = (value, &node.array) {
+        report(count_violation(rules.count, items.len()))?;
+        report(rules.unique.then(|| repeat(items)).flatten())?;
+    }
+    if let (Json::Object(members), Some(rules)) = (value, &node.object) {
+        report(count_violation(rules.count, members.len()))?;
     }
     Continue(())
 }
@@ -115,29 +91,18 @@ pub(super) fn is_in_enum(node: &Node, value: &Json<'_>) -> bool {
     })
 }
 
-fn number_violations<'n>(
-    rules: &NumberRules,
-    number: Number,
-    found: &mut impl FnMut(Violation<'n>) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    let broken = |limit: Option<Number>, breaks: fn(std::cmp::Ordering) -> bool| {
+/// The declared limits come first, so that the message names one that the model was told.
+fn range_violation<'n>(rules: &NumberRules, number: Number) -> Option<Violation<'n>> {
+    let broken = |limit: Option<Number>, breaks: fn(Ordering) -> bool| {
         limit.filter(|limit| breaks(number.compare(*limit)))
     };
-    let range = (broken(rules.minimum, |order| order.is_lt()).map(Violation::Minimum))
-        .or_else(|| broken(rules.maximum, |order| order.is_gt()).map(Violation::Maximum))
-        .or_else(|| broken(rules.above, |order| order.is_le()).map(Violation::NotAbove))
-        .or_else(|| broken(rules.below, |order| order.is_ge()).map(Violation::NotBelow))
-        .or_else(|| {
-            broken(rules.rust.map(|range| range.0), |order| order.is_lt()).map(Violation::Minimum)
-        })
-        .or_else(|| {
-            broken(rules.rust.map(|range| range.1), |order| order.is_gt()).map(Violation::Maximum)
-        });
-    range.map_or(Continue(()), &mut *found)?;
-    match rules.multiple_of {
-        Some(step) if !number.is_multiple_of(step) => found(Violation::NotMultiple(step)),
-        _ => Continue(()),
-    }
+    let (rust_minimum, rust_maximum) = rules.rust.unzip();
+    (broken(rules.minimum, Ordering::is_lt).map(Violation::Minimum))
+        .or_else(|| broken(rules.maximum, Ordering::is_gt).map(Violation::Maximum))
+        .or_else(|| broken(rules.above, Ordering::is_le).map(Violation::NotAbove))
+        .or_else(|| broken(rules.below, Ordering::is_ge).map(Violation::NotBelow))
+        .or_else(|| broken(rust_minimum, Ordering::is_lt).map(Violation::Minimum))
+        .or_else(|| broken(rust_maximum, Ordering::is_gt).map(Violation::Maximum))
 }
 
 fn count_violation<'n>(count: SizeLimits, has: usize) -> Option<Violation<'n>> {

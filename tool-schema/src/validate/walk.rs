@@ -17,13 +17,8 @@ pub(super) fn walk<'a>(
     if value.is_null() || !validator.enter(times) {
         return;
     }
-    match (&mut *value, node) {
-        (
-            Json::Array(items),
-            Node {
-                array: Some(rules), ..
-            },
-        ) => {
+    match (&mut *value, &node.array, &node.object) {
+        (Json::Array(items), Some(rules), _) => {
             for (index, item) in items.iter_mut().enumerate() {
                 if let Some(id) = rules.item(index) {
                     walk(
@@ -37,13 +32,7 @@ pub(super) fn walk<'a>(
                 }
             }
         }
-        (
-            Json::Object(members),
-            Node {
-                object: Some(rules),
-                ..
-            },
-        ) => {
+        (Json::Object(members), _, Some(rules)) => {
             for (key, member) in members.iter_mut() {
                 rules.for_key(key, |id| {
                     walk(

@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release --manifest-path benches/peers/Cargo.toml [-- PART]`
 
+mod error;
 mod libraries;
 mod orders;
 mod parts;
@@ -10,9 +11,8 @@ mod table;
 
 use std::process::ExitCode;
 
+use error::Result;
 use table::{COLUMNS, Row};
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Prints any table of its own, and gives its row of the summary.
 type Part = fn() -> Result<Row>;

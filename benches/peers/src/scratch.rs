@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::Result;
+use crate::error::Result;
 
 const HERE: &str = env!("CARGO_MANIFEST_DIR");
 

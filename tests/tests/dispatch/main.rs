@@ -4,6 +4,7 @@ mod bad_calls;
 mod batches;
 mod build;
 mod data;
+mod error_prefixes;
 mod groups;
 mod limits;
 mod numbers;

@@ -1,4 +1,5 @@
-//! Strings, keys and integers are read and compared several bytes at a time. These try each boundary.
+//! Strings and keys are read and compared several bytes at a time. These try each boundary, and each
+//! length of integer.
 
 use serde_json::{Value, json};
 

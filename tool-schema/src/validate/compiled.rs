@@ -24,7 +24,7 @@ pub struct CompiledSchema {
     nodes: Vec<Node>,
     /// Steps allowed for each byte of input. It grows with the branches that one value may be tried on.
     steps_per_byte: usize,
-    /// Whether `finish` has work below the root even when every number is a plain integer.
+    /// Whether `finalize` has work below the root even when every number is a plain integer.
     finalizes_deep: bool,
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Library, Reply, finish};
+use super::library::{Library, Reply, finish};
 use crate::orders::{self, Order, OrderError, Status};
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
@@ -28,7 +28,7 @@ async fn search_orders(a: Arguments) -> Result<Vec<Order>, OrderError> {
     orders::search(a.customer_email, a.order_id, a.status, a.limit)
 }
 
-async fn dispatch(name: &str, arguments: &str) -> crate::Result<String> {
+async fn dispatch(name: &str, arguments: &str) -> crate::error::Result<String> {
     match name {
         "search_orders" => {
             let found = search_orders(serde_json::from_str(arguments)?).await?;

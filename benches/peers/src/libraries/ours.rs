@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tool_runtime::{Registry, tool, tools};
 
-use super::{Library, Reply, finish};
+use super::library::{Library, Reply, finish};
 use crate::orders::{self, Order, OrderError, Status};
 
 /// Search a customer's orders.
@@ -26,7 +26,7 @@ async fn search_orders(
 pub struct Ours(Registry);
 
 impl Ours {
-    pub fn new() -> crate::Result<Self> {
+    pub fn new() -> crate::error::Result<Self> {
         Ok(Self(Registry::new(tools![search_orders])?))
     }
 }

@@ -4,7 +4,7 @@ use rig::rig_tool;
 use rig::tool::{ToolContext, ToolSet};
 use serde_json::Value;
 
-use super::{Library, Reply, finish};
+use super::library::{Library, Reply, finish};
 use crate::orders::{self, Order, OrderError, Status};
 
 // `#[rig_tool]` takes no schema attributes on a parameter, so constraints need types.

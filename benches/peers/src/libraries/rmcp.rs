@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 use tokio::runtime::{Builder, Runtime};
 
-use super::{Library, Reply, TOOL, finish};
+use super::library::{Library, Reply, TOOL, finish};
 use crate::orders::{self, Order, Status};
 
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -71,15 +71,15 @@ pub struct Rmcp {
 }
 
 impl Rmcp {
-    pub fn structured() -> crate::Result<Self> {
+    pub fn structured() -> crate::error::Result<Self> {
         Self::start(Server::tool_router())
     }
 
-    pub fn text() -> crate::Result<Self> {
+    pub fn text() -> crate::error::Result<Self> {
         Self::start(Server::text_router())
     }
 
-    fn start(router: ToolRouter<Server>) -> crate::Result<Self> {
+    fn start(router: ToolRouter<Server>) -> crate::error::Result<Self> {
         let runtime = Builder::new_current_thread().enable_time().build()?;
         let (near, far) = tokio::io::duplex(1 << 16);
         let mut pipe = BufReader::new(near);

@@ -5,7 +5,7 @@
 
 use serde_json::{Value, json};
 
-use crate::Result;
+use crate::error::Result;
 use crate::libraries::{self, TOOL};
 use crate::orders::{FAILS, PANICS, SECRET};
 use crate::table::{self, COLUMNS, Row};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::Result;
+use crate::error::Result;
 use crate::scratch::Package;
 use crate::table::Row;
 

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use crate::Result;
+use crate::error::Result;
 use crate::libraries::{self, Library, TOOL};
 use crate::table::{self, COLUMNS, Row};
 
@@ -12,7 +12,7 @@ const ARGUMENTS: &str =
 const RESULT: &str =
     r#"[{"email":"ada@example.com","id":"ORD-1042","limit":5,"status":"shipped"}]"#;
 
-/// Rounds are short and many, so that some escape every other program on the machine.
+/// Rounds are short and interleaved, so that a slow spell of the machine hits every library alike.
 const ROUNDS: usize = 1_200;
 const CALLS: u32 = 500;
 
@@ -41,18 +41,18 @@ pub fn run() -> Result<Row> {
     }
     let ranked = |rank: usize| times.iter().map(|times| times[rank]).collect::<Vec<_>>();
 
-    let least = ranked(0);
+    let median = ranked(ROUNDS / 2);
     table::print(
         "Dispatch, ns",
         &[&COLUMNS[..], &["rmcp, returning a `String`"]].concat(),
         &[
-            Row::with_ratios("Least", &least, 0),
-            Row::with_ratios("Median", &ranked(ROUNDS / 2), 0),
+            Row::with_ratios("Median", &median, 0),
+            Row::with_ratios("Least", &ranked(0), 0),
         ],
     );
     Ok(Row::with_ratios(
         "Dispatch, text to text, ns",
-        &least[..COLUMNS.len()],
+        &median[..COLUMNS.len()],
         0,
     ))
 }

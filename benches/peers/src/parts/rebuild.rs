@@ -1,6 +1,6 @@
 //! The CPU time of a debug rebuild of a generated program, whose dependencies are already built.
 
-use crate::Result;
+use crate::error::Result;
 use crate::scratch::Package;
 use crate::table::{self, Row};
 

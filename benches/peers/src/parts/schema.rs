@@ -1,7 +1,8 @@
 //! The size of the input schema, which is sent to the model with every request.
 
+use crate::error::Result;
+use crate::libraries;
 use crate::table::{COLUMNS, Row};
-use crate::{Result, libraries};
 
 /// Without their full stops, which a library may change when it joins them.
 const DESCRIPTIONS: [&str; 9] = [

@@ -143,7 +143,6 @@ fn crates_in(folder: &str) -> impl Iterator<Item = PathBuf> {
 }
 
 #[test]
-#[ignore = "some cycles remain"]
 fn no_crate_has_an_import_cycle_or_takes_a_name_from_its_root() {
     let crates: Vec<_> = ["", "extensions", "examples", "tests", "benches"]
         .into_iter()

@@ -2,13 +2,15 @@
 
 mod definition;
 mod handler;
+mod returned;
 mod set;
 mod single;
 mod spec;
 
 pub(crate) use definition::{Definitions, Edits, Origin, ToolDefinition};
-pub use handler::unreadable;
-pub(crate) use handler::{Answer, AsyncHandler, Handler, Input, Job, Returned, Running, Started};
+pub(crate) use handler::{AsyncHandler, Handler, Input, Job, Running, Started};
+pub use returned::unreadable;
+pub(crate) use returned::{Answer, Returned};
 pub use set::Tools;
 pub use single::Tool;
 pub use spec::{ErrorSpec, Spec};

@@ -4,7 +4,8 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::definition::{Origin, ToolDefinition};
-use super::handler::{AsyncHandler, Handler, Input, Returned, Running, unreadable};
+use super::handler::{AsyncHandler, Handler, Input, Running};
+use super::returned::{Returned, unreadable};
 use super::spec::Spec;
 use crate::declaration::Declaration;
 use crate::error::ToolError;

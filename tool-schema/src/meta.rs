@@ -18,3 +18,5 @@ pub const CONFIRM: &str = "tool-runtime/confirm";
 pub const ONCE: &str = "tool-runtime/onceMs";
 /// The lint rules that the tool is exempt from.
 pub const ALLOW: &str = "tool-runtime/allow";
+/// Other names that a call may give a parameter, each with the name that the schema declares.
+pub const ALIASES: &str = "tool-runtime/aliases";

@@ -35,6 +35,7 @@ use syn::parse_macro_input;
 /// | `fields`, `fields(always(id))`, `compact(id, name)` | Let the model ask for less of the result |
 /// | `items = "rows"` | The list in the result that those apply to |
 /// | `confirm`, `once = "10m"` | Wait for a person's approval; do not run a repeat |
+/// | `confirm = path` | As `confirm`; this function, with the tool's parameters, words the question |
 /// | `allow(missing_docs)` | Accept a tool or parameter with no description |
 /// | `allow(no_limit, ..)` | Switch these rules of the lint off for this tool |
 /// | `crate = path` | Where the runtime is, if it was renamed |
@@ -55,7 +56,9 @@ pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Gives a type `into_tools(self)`, from the `#[tool]` methods of an inherent `impl` block.
 ///
-/// The methods take `&self`, and the tools share the value. The only option is `crate = path`.
+/// The methods take `&self`, and the tools share the value. `#[toolset(admin_tools)]` gives
+/// `admin_tools(self: &Arc<Self>)` instead, so that a type can have several blocks that share one
+/// value. `crate = path` names a renamed runtime.
 #[proc_macro_attribute]
 pub fn toolset(options: TokenStream, item: TokenStream) -> TokenStream {
     toolset::expand(options.into(), item.into()).into()

@@ -1,6 +1,6 @@
 //! `#[toolset]`.
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, ItemImpl, Meta, Token, parse_quote};
@@ -14,7 +14,15 @@ use crate::syntax::is_tool;
 use crate::tool;
 use crate::tool::model::{Owner, Tool};
 
-const OPTIONS: Grammar = Grammar::new("in `#[toolset(..)]`", &["crate = path::to::runtime"]);
+const OPTIONS: Grammar = Grammar {
+    advice: |word| {
+        Some(format!(
+            "unknown option `{word}` in `#[toolset(..)]`; it takes a name for the method, \
+            as in `#[toolset(admin_tools)]`, and `crate = path`"
+        ))
+    },
+    ..Grammar::new("in `#[toolset(..)]`", &["crate = path::to::runtime"])
+};
 
 /// The first option when the macro invokes itself. An empty block is then allowed, since `cfg` may
 /// have removed every tool.
@@ -40,7 +48,8 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     let options: TokenStream = options.collect();
 
     let mut errors = Errors::default();
-    let entries = OPTIONS.read(options.clone(), &mut errors);
+    let (name, rest) = take_name(options.clone(), &mut errors);
+    let entries = OPTIONS.read(rest, &mut errors);
     let krate = entries.first().and_then(|entry| entry.path(&mut errors));
     let glue = paths::glue(krate.as_ref());
     let Some(mut block) = Block::parse(item.clone()) else {
@@ -51,7 +60,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
 
     let condition = block.methods().find_map(Condition::first_in);
     if let Some(condition) = condition {
-        let recursive = syn::Ident::new(RECURSIVE, Span::call_site());
+        let recursive = Ident::new(RECURSIVE, Span::call_site());
         return condition.branch(|holds| {
             let block = block.emit(|method| condition.apply(holds, method), None);
             quote!(#[#glue::toolset(#recursive #options)] #block)
@@ -69,9 +78,26 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     }
     let tools = read_tools(&mut block, &mut errors);
     let into_tools = block.header.trait_.is_none();
-    let into_tools = into_tools.then(|| self::into_tools(&glue, &block.header, &tools));
+    let into_tools = into_tools.then(|| self::into_tools(&glue, name, &block.header, &tools));
     let block = block.emit(|method| Some(method.clone()), into_tools);
     quote!(#block #errors)
+}
+
+/// Splits the method's name, which is a bare word, from the other options.
+fn take_name(options: TokenStream, errors: &mut Errors) -> (Option<Ident>, TokenStream) {
+    let tokens: Vec<_> = options.into_iter().collect();
+    let (mut name, mut rest) = (None, TokenStream::new());
+    for option in tokens.split(|it| matches!(it, TokenTree::Punct(it) if it.as_char() == ',')) {
+        match syn::parse2::<Ident>(quote!(#(#option)*)) {
+            Ok(second) if name.is_some() => {
+                let message = "a block makes one method; for two sets of tools, write two blocks";
+                errors.at(second, message);
+            }
+            Ok(first) => name = Some(first),
+            Err(_) => rest.extend(quote!(#(#option)*,)),
+        }
+    }
+    (name, rest)
 }
 
 /// Parses the block's tools, and returns the valid ones.
@@ -120,24 +146,41 @@ fn take_options(method: &mut Function, errors: &mut Errors) -> Option<TokenStrea
     options
 }
 
-fn into_tools(glue: &TokenStream, header: &ItemImpl, tools: &[Tool]) -> TokenStream {
+fn into_tools(
+    glue: &TokenStream,
+    name: Option<Ident>,
+    header: &ItemImpl,
+    tools: &[Tool],
+) -> TokenStream {
     let owner = local("owner");
     let bounds = tools.iter().map(|tool| tool.bounds(glue));
     let tools = tools.iter().map(|tool| tool.construct(glue));
     let shared = quote_spanned! {error_span(&header.self_ty)=>
         Self: ::core::marker::Send + ::core::marker::Sync + 'static
     };
+    let (doc, signature, constructor) = match name {
+        Some(name) => (
+            quote!(#[doc = " The `#[tool]` methods of this block as tools, which share this value."]),
+            quote!(#name<__C>(self: &::std::sync::Arc<Self>)),
+            quote!(shared),
+        ),
+        None => (
+            quote!(#[doc = " The `#[tool]` methods as tools, which own this value and share it."]),
+            quote!(into_tools<__C>(self)),
+            quote!(new),
+        ),
+    };
     quote! {
-        /// The `#[tool]` methods as tools, which own this value and share it.
+        #doc
         #[must_use]
         #[allow(deprecated, private_bounds, unreachable_pub)]
-        pub fn into_tools<__C>(self) -> #glue::Tools<__C>
+        pub fn #signature -> #glue::Tools<__C>
         where
             #shared,
             __C: ::core::marker::Send + ::core::marker::Sync + 'static,
             #(#bounds)*
         {
-            let mut #owner = #glue::Toolset::new(self);
+            let mut #owner = #glue::Toolset::#constructor(self);
             #(#tools;)*
             #owner.finish()
         }

@@ -6,6 +6,7 @@ mod cuts;
 mod faults;
 mod hooks;
 mod once;
+mod prompts;
 mod results;
 mod sequences;
 mod stored;

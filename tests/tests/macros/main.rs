@@ -9,6 +9,7 @@ mod errors;
 mod execution;
 mod hygiene;
 pub mod lints;
+mod named_toolsets;
 mod options;
 mod paths;
 mod returns;

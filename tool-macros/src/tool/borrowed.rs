@@ -95,6 +95,11 @@ impl ParamType {
         }
     }
 
+    /// Whether the function gets a `&String` or a `&Vec`, which only a direct call would coerce.
+    pub(super) fn needs_deref(&self) -> bool {
+        self.borrowed.is_some() && !self.is_option()
+    }
+
     /// The argument for the function, given a variable of the owned type.
     pub(super) fn as_argument(&self, owned: impl ToTokens) -> TokenStream {
         match self.borrowed {

@@ -49,6 +49,7 @@ impl Tool {
                 quote!(#owner.#kind(#spec, |#this, #context, #input| #body))
             }
         };
+        let run = self.with_prompt(glue, run);
         quote!({
             use #glue::autoref_specialization::*;
             #run
@@ -127,8 +128,8 @@ impl Tool {
         }
     }
 
-    /// A block that reads the arguments, calls the function and evaluates to an `Answer`.
-    fn body(&self, glue: &TokenStream) -> TokenStream {
+    /// The statements that read the model's arguments, and an expression for each parameter.
+    pub(super) fn inputs(&self, glue: &TokenStream) -> (Vec<TokenStream>, Vec<TokenStream>) {
         let (context, input) = (local("context"), local("input"));
         let mut reads = Vec::new();
         let mut passed = Vec::new();
@@ -156,6 +157,12 @@ impl Tool {
                 }
             });
         }
+        (reads, passed)
+    }
+
+    /// A block that reads the arguments, calls the function and evaluates to an `Answer`.
+    fn body(&self, glue: &TokenStream) -> TokenStream {
+        let (reads, passed) = self.inputs(glue);
         let (function, result) = (self.path(), local("result"));
         let wait = self.sig.asyncness.map(|_| quote!(.await));
         let call = quote!(#function(#(#passed),*) #wait);

@@ -9,6 +9,7 @@ pub(crate) mod model;
 mod options;
 mod param;
 mod param_spec;
+mod prompt;
 mod validate;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};

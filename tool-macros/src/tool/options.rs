@@ -2,12 +2,12 @@
 
 use proc_macro2::{Ident, TokenStream};
 use syn::parse::{Parse, ParseStream};
-use syn::{Expr, LitStr, Path, Token};
+use syn::{Expr, ExprPath, LitStr, Path, Token};
 
 use super::allow;
 use crate::errors::Errors;
 use crate::options::{Entry, Grammar, Keyed, name};
-use crate::syntax::{integer, literal};
+use crate::syntax::{integer, literal, peel_expr};
 
 const GRAMMAR: Grammar = Grammar {
     place: "in `#[tool(..)]`",
@@ -31,7 +31,7 @@ const GRAMMAR: Grammar = Grammar {
         "fields(always(id, source))",
         "compact(id, name)",
         "items = \"rows\"",
-        "confirm",
+        "confirm = describe_refund",
         "once = \"10m\"",
         "allow(missing_docs)",
         "crate = path::to::runtime",
@@ -73,6 +73,8 @@ pub(super) struct Options {
     pub(super) compact: Option<Keyed<Vec<LitStr>>>,
     pub(super) items: Option<Expr>,
     pub(super) confirm: bool,
+    /// The function in `confirm = path`.
+    pub(super) prompt: Option<ExprPath>,
     pub(super) once_ms: Option<Keyed<u64>>,
     pub(super) allow_missing_docs: bool,
     pub(super) allow: Vec<LitStr>,
@@ -113,7 +115,8 @@ impl Options {
             "fields" => self.fields = Some(entry.keyed(entry.list(errors, always).concat())),
             "compact" => self.compact = Some(entry.keyed(entry.list(errors, name))),
             "items" => self.items = entry.string_expr(errors),
-            "confirm" => self.confirm = entry.flag(errors),
+            "confirm" if entry.is_bare() => self.confirm = true,
+            "confirm" => (self.confirm, self.prompt) = (true, entry.value_as(errors, function)),
             "once" => self.once_ms = duration(entry, errors),
             "allow" => {
                 for rule in entry.list(errors, name) {
@@ -149,6 +152,13 @@ fn always(input: ParseStream<'_>) -> syn::Result<Vec<LitStr>> {
     syn::parenthesized!(list in input);
     let names = list.parse_terminated(name, Token![,])?;
     Ok(names.into_iter().collect())
+}
+
+fn function(expr: &Expr) -> Option<ExprPath> {
+    match peel_expr(expr) {
+        Expr::Path(path) => Some(path.clone()),
+        _ => None,
+    }
 }
 
 /// A positive integer, or an expression that may be a constant one.

@@ -37,6 +37,7 @@ pub(super) async fn hold(
     invocation: &Invocation<'_>,
     store: &ScopedStore<'_>,
     call: &CheckedCall,
+    prompt: String,
     reasons: &[String],
 ) -> Result<Pending, ToolError> {
     let ttl = invocation.view.catalog.config.confirmation_ttl;
@@ -57,9 +58,9 @@ pub(super) async fn hold(
             ttl,
         )
         .await?;
-    let mut reason = String::new();
+    let mut reason = prompt;
     reasons.iter().for_each(|part| append(&mut reason, part));
-    if reason.is_empty() {
+    if reason.trim().is_empty() {
         reason = format!(
             "Your approval is needed: {}.",
             call.declaration().title().unwrap_or(&tool)

@@ -88,7 +88,7 @@ impl Invocation<'_> {
             return Ok(GuardResult::Replayed(body));
         }
         if must_ask {
-            return confirm::hold(self, &store, call, &reasons)
+            return confirm::hold(self, &store, call, self.prompt().await?, &reasons)
                 .await
                 .map(GuardResult::Held);
         }

@@ -9,7 +9,7 @@ use crate::error::{Stage, ToolError};
 use crate::future::{BoxFuture, catch_panic};
 use crate::hook::{CheckedCall, DynHook, Verdict};
 use crate::store::ScopedStore;
-use crate::tool::{Handler, Input, Started};
+use crate::tool::{Handler, Input, Role, Started};
 
 type Scope<C> = Box<dyn Fn(&C) -> String + Send + Sync>;
 
@@ -23,7 +23,7 @@ pub(crate) struct Handlers<C> {
 
 /// The handlers together with one call's context. Any of these may panic.
 pub(crate) trait DynHandlers: Sync {
-    fn start<'a>(&'a self, handler: usize, input: Input<'a>) -> Started<'a>;
+    fn start<'a>(&'a self, handler: usize, role: Role, input: Input<'a>) -> Started<'a>;
     fn hook_count(&self) -> usize;
     fn before<'a>(&'a self, hook: usize, call: &'a CheckedCall) -> BoxFuture<'a, Verdict>;
     fn after<'a>(
@@ -65,8 +65,8 @@ impl<C> Clone for BoundHandlers<'_, C> {
 impl<C> Copy for BoundHandlers<'_, C> {}
 
 impl<C: Sync> DynHandlers for BoundHandlers<'_, C> {
-    fn start<'a>(&'a self, handler: usize, input: Input<'a>) -> Started<'a> {
-        self.handlers.tools[handler].start(self.context, input)
+    fn start<'a>(&'a self, handler: usize, role: Role, input: Input<'a>) -> Started<'a> {
+        self.handlers.tools[handler].start(role, self.context, input)
     }
 
     fn hook_count(&self) -> usize {

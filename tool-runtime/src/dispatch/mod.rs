@@ -9,6 +9,7 @@ mod guarded;
 mod handlers;
 mod hooks;
 mod idempotency;
+mod interrupt;
 mod invocation;
 mod map_error;
 mod pipeline;

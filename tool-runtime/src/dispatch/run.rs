@@ -3,51 +3,71 @@
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use futures_timer::Delay;
-
+use super::interrupt::{cancelled, interruption};
 use super::invocation::Invocation;
-use crate::call::{CallInfo, Cancel, wait_cancelled};
+use crate::call::{CallInfo, Cancel};
 use crate::catalog::RegisteredTool;
-use crate::error::{ErrorKind, Stage, ToolError};
+use crate::error::{Stage, ToolError};
 use crate::future::{CatchUnwind, catch_panic, race};
 use crate::result::Body;
-use crate::tool::{Answer, Input, Job, Returned, Started};
+use crate::tool::{Answer, Input, Job, Returned, Role, Started};
 
 impl Invocation<'_> {
+    pub(super) fn run(
+        &self,
+        safe_to_repeat: bool,
+    ) -> impl Future<Output = Result<Body, ToolError>> {
+        self.enter(Role::Tool, Stage::Ran { safe_to_repeat })
+    }
+
+    /// What the function in `confirm = path` has to tell the person, if there is one.
+    pub(super) async fn prompt(&self) -> Result<String, ToolError> {
+        match self.enter(Role::Prompt, Stage::NotRun).await? {
+            Body::Text(text) => Ok(text),
+            _ => Ok(String::new()),
+        }
+    }
+
     /// The handler deserializes each parameter just before it enters the function.
-    pub(super) async fn run(&self, safe_to_repeat: bool) -> Result<Body, ToolError> {
+    async fn enter(&self, role: Role, stage: Stage) -> Result<Body, ToolError> {
         self.refuse_if_cancelled()?;
-        let tool = self.tool;
-        let deadline = tool
-            .timeout
+        let deadline = self
+            .timeout(role)
             .and_then(|timeout| Instant::now().checked_add(timeout));
         let call = CallInfo::new(self.options.clone(), deadline);
-        match self.start(&call).await {
+        match self.start(role, &call).await {
             Ok(Returned(Some(body))) => Ok(body),
             Ok(Returned(None)) => {
-                let report = tool.signature.refusal(self.arguments);
-                Err(ToolError::from_report(&tool.name, report))
+                let report = self.tool.signature.refusal(self.arguments);
+                Err(ToolError::from_report(&self.tool.name, report))
             }
-            Err(error) => Err(self.map_error(error, Stage::Ran { safe_to_repeat })),
+            Err(error) => Err(self.map_error(error, stage)),
+        }
+    }
+
+    fn timeout(&self, role: Role) -> Option<Duration> {
+        match role {
+            Role::Tool => self.tool.timeout,
+            // A plain sync tool has no timeout, but its prompt may be async.
+            Role::Prompt => self.tool.timeout.or(self.view.catalog.config.timeout),
         }
     }
 
     pub(super) fn refuse_if_cancelled(&self) -> Result<(), ToolError> {
         if self.options.is_cancelled() {
-            let message = format!("{} was cancelled before it ran.", self.tool.name);
-            return Err(ToolError::new(ErrorKind::Cancelled, message).at(Stage::NotRun));
+            return Err(cancelled(&self.tool.name));
         }
         Ok(())
     }
 
-    async fn start(&self, call: &CallInfo) -> Answer {
+    async fn start(&self, role: Role, call: &CallInfo) -> Answer {
         let tool = self.tool;
         let input = Input {
             arguments: self.arguments,
             bindings: &tool.signature.bindings,
             call,
         };
-        let work = match catch_panic(|| self.handlers.start(tool.index, input))? {
+        let work = match catch_panic(|| self.handlers.start(tool.index, role, input))? {
             Started::Running(work) => work,
             Started::Ready(job) => Box::pin(on_thread(tool, job, input)),
             Started::Ended(answer) => return answer,
@@ -57,10 +77,18 @@ impl Invocation<'_> {
             work.await?
         } else {
             // The timer is boxed, so that a call without one has a small future.
-            Box::pin(race(work, async { Err(interruption(tool, call).await) })).await?
+            Box::pin(race(work, self.interrupted(role, call))).await?
         };
         on_drop.0 = None;
         answer
+    }
+
+    async fn interrupted<T>(&self, role: Role, call: &CallInfo) -> Result<T, ToolError> {
+        let why = interruption(self.options, self.timeout(role).zip(call.deadline())).await;
+        Err(match role {
+            Role::Tool => why.while_running(&self.tool.name),
+            Role::Prompt => why.before_running(&self.tool.name, "the question to ask the user"),
+        })
     }
 }
 
@@ -72,37 +100,6 @@ impl Drop for CancelOnDrop<'_> {
         if let Some(call) = self.0 {
             call.abandon();
         }
-    }
-}
-
-/// Waits for the host's cancel or the deadline.
-async fn interruption(tool: &RegisteredTool, call: &CallInfo) -> ToolError {
-    let name = &tool.name;
-    let cancelled = async {
-        wait_cancelled(call.options.cancel.as_ref()).await;
-        ToolError::new(
-            ErrorKind::Cancelled,
-            format!("{name} was cancelled while it ran."),
-        )
-    };
-    let timed_out = async {
-        let (Some(deadline), Some(timeout)) = (call.deadline(), tool.timeout) else {
-            return std::future::pending().await;
-        };
-        Delay::new(deadline.saturating_duration_since(Instant::now())).await;
-        ToolError::timeout(format!(
-            "{name} gave no answer within {}.",
-            in_words(timeout)
-        ))
-    };
-    race(cancelled, timed_out).await
-}
-
-fn in_words(time: Duration) -> String {
-    if time.subsec_nanos() == 0 {
-        format!("{} s", time.as_secs())
-    } else {
-        format!("{} ms", time.as_millis())
     }
 }
 

@@ -2,6 +2,7 @@
 //! compiled once for each context and tool set, not once for each tool.
 
 use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
 
 use crate::tool::{Answer, AsyncHandler, Handler, Input, Running, Spec, Tool, Tools};
 
@@ -41,6 +42,51 @@ impl<S: Send + Sync, C> AsyncHandler<C> for Bound<S, C> {
     }
 }
 
+/// The function in `confirm = path`.
+pub struct Prompt<C>(Handler<C>);
+
+impl<C: Send + Sync + 'static> Prompt<C> {
+    /// That of a free function.
+    pub fn new(run: AsyncFunction<C>) -> Self {
+        Self(Handler::Async(Box::new(Free(run))))
+    }
+
+    /// Gives a sync function a thread, as its `blocking` tool has.
+    pub fn blocking(self, is_sync: bool) -> Self
+    where
+        C: Clone,
+    {
+        let function = match self.0 {
+            Handler::Async(function) if is_sync => function,
+            other => return Self(other),
+        };
+        Self(Handler::blocking(Box::new(move |context, input| {
+            let task = &mut Context::from_waker(Waker::noop());
+            match function.call(context, input).as_mut().poll(task) {
+                Poll::Ready(answer) => answer,
+                Poll::Pending => unreachable!("a sync function has nothing to wait for"),
+            }
+        })))
+    }
+
+    /// Gives it to its tool.
+    pub fn attach(self, mut tool: Tool<C>) -> Tool<C> {
+        tool.handler = self.beside(tool.handler);
+        tool
+    }
+
+    /// Gives it to the method that was added last.
+    pub fn attach_to_last<S>(self, set: &mut Toolset<S, C>) {
+        let last = set.tools.handlers.pop();
+        set.tools.handlers.extend(last.map(|it| self.beside(it)));
+    }
+
+    fn beside(self, tool: Handler<C>) -> Handler<C> {
+        let (tool, prompt) = (Box::new(tool), Box::new(self.0));
+        Handler::Confirmed { tool, prompt }
+    }
+}
+
 /// The value of a `#[toolset]`, and the tools made of its methods so far.
 pub struct Toolset<S, C> {
     owner: Arc<S>,
@@ -50,8 +96,13 @@ pub struct Toolset<S, C> {
 impl<S: Send + Sync + 'static, C: Send + Sync + 'static> Toolset<S, C> {
     /// Takes the value.
     pub fn new(owner: S) -> Self {
+        Self::shared(&Arc::new(owner))
+    }
+
+    /// Shares the value.
+    pub fn shared(owner: &Arc<S>) -> Self {
         Self {
-            owner: Arc::new(owner),
+            owner: Arc::clone(owner),
             tools: Tools::default(),
         }
     }
@@ -73,6 +124,12 @@ impl<S: Send + Sync + 'static, C: Send + Sync + 'static> Toolset<S, C> {
     pub fn asynchronous(&mut self, spec: Spec, run: AsyncMethod<S, C>) {
         let bound = Bound(Arc::clone(&self.owner), run);
         self.add(spec, Handler::Async(Box::new(bound)));
+    }
+
+    /// The `confirm` function of a method.
+    pub fn prompt(&self, run: AsyncMethod<S, C>) -> Prompt<C> {
+        let bound = Bound(Arc::clone(&self.owner), run);
+        Prompt(Handler::Async(Box::new(bound)))
     }
 
     /// The tools, in source order.

@@ -5,6 +5,7 @@ mod details;
 mod failure;
 mod handlers;
 mod list;
+mod prompt;
 mod reply;
 
 pub use tool_runtime_macros::{list_tools, tool, toolset};
@@ -12,8 +13,9 @@ pub use tool_runtime_macros::{list_tools, tool, toolset};
 pub use self::argument::{Argument, Shown};
 pub use self::details::{Delay, Details, Mapped, Message, Suggestions};
 pub use self::failure::{borrowing_cause, cause, returned_error};
-pub use self::handlers::{Toolset, asynchronous, blocking, sync};
+pub use self::handlers::{Prompt, Toolset, asynchronous, blocking, sync};
 pub use self::list::{Declare, PlainFunction, absent, collect};
+pub use self::prompt::PromptText;
 pub use self::reply::{Probe, awaited, done, probe, returned};
 pub use crate::context::Provides;
 pub use crate::declaration::Effect;
@@ -29,6 +31,7 @@ pub use crate::tool::{Tool, Tools};
 pub mod autoref_specialization {
     pub use super::details::ListErrors as _;
     pub use super::failure::Fail as _;
+    pub use super::prompt::ChooseTiming as _;
     pub use super::reply::{ChooseReply as _, OutputSchema as _, Split as _};
 }
 

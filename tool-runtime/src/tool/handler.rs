@@ -7,7 +7,7 @@ use serde_json::Value;
 use tool_schema::json::{Json, from_json};
 use tool_schema::validate::ParamBinding;
 
-use super::returned::Answer;
+use super::returned::{Answer, Returned};
 use crate::call::CallInfo;
 use crate::future::BoxFuture;
 
@@ -32,6 +32,19 @@ pub(crate) enum Handler<C> {
     Blocking(Box<dyn Fn(&C) -> Job + Send + Sync>),
     /// Runs as part of the caller's future.
     Async(Box<dyn AsyncHandler<C>>),
+    /// A tool with `confirm = path`.
+    Confirmed {
+        tool: Box<Self>,
+        prompt: Box<Self>,
+    },
+}
+
+/// Which of a tool's functions is meant.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Tool,
+    /// The one that words the question for a person. Without one, the answer is `()`.
+    Prompt,
 }
 
 pub(crate) enum Started<'a> {
@@ -54,11 +67,19 @@ impl<C> Handler<C> {
         }))
     }
 
-    pub(crate) fn start<'a>(&'a self, context: &'a C, input: Input<'a>) -> Started<'a> {
-        match self {
-            Self::Sync(function) => Started::Ended(function(context, input)),
-            Self::Blocking(prepare) => Started::Ready(prepare(context)),
-            Self::Async(function) => Started::Running(function.call(context, input)),
+    pub(crate) fn start<'a>(&'a self, role: Role, context: &'a C, input: Input<'a>) -> Started<'a> {
+        match (self, role) {
+            (Self::Confirmed { tool: function, .. }, Role::Tool)
+            | (
+                Self::Confirmed {
+                    prompt: function, ..
+                },
+                Role::Prompt,
+            ) => function.start(Role::Tool, context, input),
+            (_, Role::Prompt) => Started::Ended(Ok(Returned::unit())),
+            (Self::Sync(function), _) => Started::Ended(function(context, input)),
+            (Self::Blocking(prepare), _) => Started::Ready(prepare(context)),
+            (Self::Async(function), _) => Started::Running(function.call(context, input)),
         }
     }
 }

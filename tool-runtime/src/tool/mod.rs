@@ -8,7 +8,7 @@ mod single;
 mod spec;
 
 pub(crate) use definition::{Definitions, Edits, Origin, ToolDefinition};
-pub(crate) use handler::{AsyncHandler, Handler, Input, Job, Running, Started};
+pub(crate) use handler::{AsyncHandler, Handler, Input, Job, Role, Running, Started};
 pub use returned::unreadable;
 pub(crate) use returned::{Answer, Returned};
 pub use set::Tools;

@@ -13,7 +13,7 @@ use crate::error::ToolError;
 /// One tool that works with a context `C`. [`tools!`](crate::tools) makes them from functions.
 pub struct Tool<C = ()> {
     pub(super) definition: ToolDefinition,
-    pub(super) handler: Handler<C>,
+    pub(crate) handler: Handler<C>,
 }
 
 impl<C> Tool<C> {

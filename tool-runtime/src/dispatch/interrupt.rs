@@ -1,0 +1,74 @@
+//! Ends a wait when the host cancels the call, or when its time is up.
+
+use std::time::{Duration, Instant};
+
+use futures_timer::Delay;
+
+use crate::call::{CallOptions, wait_cancelled};
+use crate::error::{ErrorKind, Stage, ToolError};
+use crate::future::race;
+
+/// Why a wait was ended.
+pub(super) enum Interruption {
+    Cancelled,
+    TimedOut(Duration),
+}
+
+impl Interruption {
+    /// The error of a call whose function had been entered.
+    pub(super) fn while_running(self, tool: &str) -> ToolError {
+        match self {
+            Self::Cancelled => ToolError::new(
+                ErrorKind::Cancelled,
+                format!("{tool} was cancelled while it ran."),
+            ),
+            Self::TimedOut(time) => {
+                ToolError::timeout(format!("{tool} gave no answer within {}.", in_words(time)))
+            }
+        }
+    }
+
+    /// The error of a call that was still waiting for `what`.
+    pub(super) fn before_running(self, tool: &str, what: &str) -> ToolError {
+        let error = match self {
+            Self::Cancelled => return cancelled(tool),
+            Self::TimedOut(time) => ToolError::timeout(format!(
+                "{tool} was not run: it waited {} for {what}.",
+                in_words(time)
+            )),
+        };
+        error.at(Stage::NotRun)
+    }
+}
+
+pub(super) fn cancelled(tool: &str) -> ToolError {
+    let message = format!("{tool} was cancelled before it ran.");
+    ToolError::new(ErrorKind::Cancelled, message).at(Stage::NotRun)
+}
+
+/// Waits for the host's cancel, or for the deadline that `timeout` has set.
+pub(super) async fn interruption(
+    options: &CallOptions,
+    timeout: Option<(Duration, Instant)>,
+) -> Interruption {
+    let cancelled = async {
+        wait_cancelled(options.cancel.as_ref()).await;
+        Interruption::Cancelled
+    };
+    let timed_out = async {
+        let Some((timeout, deadline)) = timeout else {
+            return std::future::pending().await;
+        };
+        Delay::new(deadline.saturating_duration_since(Instant::now())).await;
+        Interruption::TimedOut(timeout)
+    };
+    race(cancelled, timed_out).await
+}
+
+fn in_words(time: Duration) -> String {
+    if time.subsec_nanos() == 0 {
+        format!("{} s", time.as_secs())
+    } else {
+        format!("{} ms", time.as_millis())
+    }
+}

@@ -1,7 +1,10 @@
 //! Names that an API refuses, and what is sent in their place.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use tool_schema::names::replacements;
 
 /// What a name may hold beside ASCII letters, digits and `_`.
@@ -13,7 +16,11 @@ pub(crate) struct Charset {
 
 /// Declared names that change, each with the name that the model knows.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Names(BTreeMap<String, String>);
+pub(crate) struct Names {
+    changed: BTreeMap<String, String>,
+    /// Finds all of the names in one pass over a text. It is built for the first text.
+    searcher: OnceLock<Option<AhoCorasick>>,
+}
 
 impl Charset {
     fn sanitize(self, name: &str) -> String {
@@ -33,19 +40,23 @@ impl Charset {
 impl Names {
     pub(crate) fn new<'a>(names: impl Iterator<Item = &'a str>, charset: Charset) -> Self {
         // The names are sorted so that the order of the tools does not decide who gets a suffix.
-        Self(replacements(
+        let changed = replacements(
             BTreeSet::from_iter(names),
             |name| charset.sanitize(name),
             |name, attempt| format!("_{:08x}", fnv1a(name).wrapping_add(attempt)),
-        ))
+        );
+        Self {
+            changed,
+            searcher: OnceLock::new(),
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.changed.is_empty()
     }
 
     pub(crate) fn wire_name<'a>(&'a self, name: &'a str) -> &'a str {
-        self.0.get(name).map_or(name, String::as_str)
+        self.changed.get(name).map_or(name, String::as_str)
     }
 
     /// Rewrites each whole tool name in prose. `a.b` is not whole in `a.b.c`.
@@ -59,32 +70,47 @@ impl Names {
     }
 
     fn rewrite(&self, text: &str, dots_join: bool) -> String {
-        let word = |c: char| c.is_alphanumeric() || c == '_';
         let continues = |side: &mut dyn Iterator<Item = char>| match side.next() {
             Some('.') if !dots_join => false,
-            Some('.' | '-') => side.next().is_some_and(word),
-            next => next.is_some_and(word),
+            Some('.' | '-') => side.next().is_some_and(is_word),
+            next => next.is_some_and(is_word),
         };
-        let mut text = text.to_owned();
-        for (name, sent) in &self.0 {
-            // A name of bare punctuation would match the prose itself.
-            if !name.contains(word) || !text.contains(name) {
-                continue;
+        let mut whole: Vec<_> = (self.searcher().into_iter())
+            .flat_map(|searcher| searcher.find_overlapping_iter(text))
+            .map(|found| found.range())
+            .filter(|found| {
+                !continues(&mut text[..found.start].chars().rev())
+                    && !continues(&mut text[found.end..].chars())
+            })
+            .collect();
+        // Where `a/b` and `a/b/c` are both names, the longer one is meant.
+        whole.sort_by_key(|found| (found.start, Reverse(found.end)));
+        let (mut rewritten, mut done) = (String::new(), 0);
+        for found in whole {
+            if found.start >= done {
+                rewritten += &text[done..found.start];
+                done = found.end;
+                rewritten += self.wire_name(&text[found]);
             }
-            let (mut rewritten, mut done) = (String::new(), 0);
-            for (start, _) in text.match_indices(name) {
-                let end = start + name.len();
-                if !continues(&mut text[..start].chars().rev())
-                    && !continues(&mut text[end..].chars())
-                {
-                    rewritten.extend([&text[done..start], sent]);
-                    done = end;
-                }
-            }
-            text = rewritten + &text[done..];
         }
-        text
+        rewritten + &text[done..]
     }
+
+    fn searcher(&self) -> Option<&AhoCorasick> {
+        let build = || {
+            // A name of bare punctuation would match the prose itself.
+            let names = self.changed.keys().filter(|name| name.contains(is_word));
+            names.clone().next()?;
+            // This kind is the quickest to build, and most searchers read only a few sentences.
+            let kind = Some(AhoCorasickKind::NoncontiguousNFA);
+            AhoCorasick::builder().kind(kind).build(names).ok()
+        };
+        self.searcher.get_or_init(build).as_ref()
+    }
+}
+
+fn is_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
 }
 
 /// The standard hasher will not do: it may change between releases, and names must not.

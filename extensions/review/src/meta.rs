@@ -10,7 +10,7 @@ pub(crate) fn errors(tool: &Declaration) -> &[Value] {
 }
 
 /// Parameters of which a call must give exactly one, or at least one.
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Group<'a> {
     /// The names are sorted, so that groups compare equal in any order.
     pub(crate) names: Vec<&'a str>,

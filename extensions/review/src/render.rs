@@ -1,5 +1,7 @@
 //! Renders a declaration as plain text for people to read.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 use tool_runtime::{Declaration, Effect};
 use tool_schema::raw;
@@ -187,8 +189,9 @@ impl Page {
         if depth > MAX_DEPTH {
             return self.text(depth, "…");
         }
+        let required: HashSet<_> = raw::strings(schema.get("required")).collect();
         for (name, property) in raw::members(schema.get("properties")) {
-            let required = raw::strings(schema.get("required")).any(|other| other == name);
+            let required = required.contains(name.as_str());
             self.entry(&format!("{name}:"), property, required, depth);
         }
         if let rest @ Value::Object(_) = &schema["additionalProperties"] {

@@ -6,6 +6,9 @@ use serde::Serialize;
 use serde_json::Value;
 use tool_schema::text::truncate;
 
+/// The most characters of a value that a message repeats.
+const MAX_QUOTED: usize = 120;
+
 /// What a change means to callers, the most severe first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -99,11 +102,14 @@ fn skip_common_prefix(old: &Value, new: &Value) -> (Value, Value) {
 }
 
 pub(super) fn short(value: impl fmt::Display) -> String {
-    truncate(&value.to_string(), 120)
+    truncate(&value.to_string(), MAX_QUOTED)
 }
 
 /// The values as JSON with `separator` between them, shortened.
-pub(super) fn short_list(values: &[&Value], separator: &str) -> String {
-    let values: Vec<_> = values.iter().map(ToString::to_string).collect();
-    short(values.join(separator))
+pub(super) fn short_list<'a>(
+    values: impl IntoIterator<Item = &'a Value>,
+    separator: &str,
+) -> String {
+    let values = values.into_iter().take(MAX_QUOTED);
+    short(Vec::from_iter(values.map(Value::to_string)).join(separator))
 }

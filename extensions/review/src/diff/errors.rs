@@ -1,12 +1,12 @@
 //! The declared errors, which callers tell apart by code.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 use tool_runtime::Declaration;
+use tool_schema::raw;
 
 use super::change::{Changes, Impact, describe};
-use super::values::all_keys;
 use crate::meta;
 
 pub(super) fn compare(old: &Declaration, new: &Declaration, changes: &mut Changes) {
@@ -16,7 +16,7 @@ pub(super) fn compare(old: &Declaration, new: &Declaration, changes: &mut Change
             changes.push((Impact::Breaking, format!("the error `{code}` was removed")));
             continue;
         };
-        for key in all_keys(before.iter().chain(after).copied()) {
+        for key in BTreeSet::from_iter(before.keys().chain(after.keys()).copied()) {
             let (was, is) = (field(before, key), field(after, key));
             if was != is {
                 let impact = match key {
@@ -33,22 +33,23 @@ pub(super) fn compare(old: &Declaration, new: &Declaration, changes: &mut Change
     }
 }
 
-/// Several errors may share a code.
-fn by_code(tool: &Declaration) -> BTreeMap<&str, Vec<&Value>> {
-    let mut errors: BTreeMap<_, Vec<_>> = BTreeMap::new();
+/// The values of each key, since several errors may share a code.
+type Fields<'a> = BTreeMap<&'a str, Vec<&'a Value>>;
+
+fn by_code(tool: &Declaration) -> BTreeMap<&str, Fields<'_>> {
+    let mut errors = BTreeMap::<_, Fields<'_>>::new();
     for error in meta::errors(tool) {
         let code = error["code"].as_str().unwrap_or_default();
-        errors.entry(code).or_default().push(error);
+        let fields = errors.entry(code).or_default();
+        for (key, value) in raw::members(Some(error)) {
+            fields.entry(key).or_default().push(value);
+        }
     }
     errors
 }
 
-fn field(errors: &[&Value], key: &str) -> Option<Value> {
-    let mut values: Vec<_> = errors
-        .iter()
-        .filter_map(|error| error.get(key))
-        .cloned()
-        .collect();
+fn field(fields: &Fields<'_>, key: &str) -> Option<Value> {
+    let mut values: Vec<_> = fields.get(key)?.iter().copied().cloned().collect();
     values.sort_by_cached_key(Value::to_string);
     values.dedup();
     if values.len() > 1 {

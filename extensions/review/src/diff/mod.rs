@@ -25,7 +25,7 @@ mod schema;
 mod tool;
 mod values;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 use tool_runtime::Declaration;
@@ -108,19 +108,26 @@ impl Differ {
 
 /// Treats an added tool as a rename of a removed one with the same description and input.
 fn pair_renamed(pairs: &mut BTreeMap<&str, [Option<&Declaration>; 2]>) {
-    let removed = pairs.values().filter_map(|pair| match *pair {
-        [Some(old), None] if !old.description().is_empty() => Some(old),
-        _ => None,
-    });
-    for old in removed.collect::<Vec<_>>() {
-        let added = pairs.values().filter(|pair| pair[0].is_none());
-        let renamed = added.filter_map(|pair| pair[1]).find(|new| {
-            (new.description(), new.input_schema()) == (old.description(), old.input_schema())
-        });
-        if let Some((new, pair)) = renamed.zip(pairs.get_mut(old.name())) {
-            pair[1] = Some(new);
-            pairs.remove(new.name());
+    let mut added = HashMap::<_, Vec<_>>::new();
+    // Each list is in reverse, so that tools which are alike pair up in the order of their names.
+    for pair in pairs.values().rev() {
+        if let [None, Some(new)] = *pair {
+            let content = (new.description(), new.input_schema());
+            added.entry(content).or_default().push(new);
         }
+    }
+    let mut renamed = Vec::new();
+    for pair in pairs.values_mut() {
+        if let [Some(old), None] = *pair
+            && !old.description().is_empty()
+        {
+            let content = (old.description(), old.input_schema());
+            pair[1] = added.get_mut(&content).and_then(Vec::pop);
+            renamed.extend(pair[1]);
+        }
+    }
+    for new in renamed {
+        pairs.remove(new.name());
     }
 }
 

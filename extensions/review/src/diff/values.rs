@@ -20,41 +20,45 @@ pub(super) fn all_keys<'a>(objects: impl IntoIterator<Item = &'a Value>) -> BTre
     objects.into_iter().flat_map(keys).collect()
 }
 
-pub(super) fn order(a: &Number, b: &Number) -> Option<Ordering> {
-    // Floats cannot tell large integers apart, but every float that large is an integer.
-    let whole = |number: &Number| {
-        number
-            .as_i128()
-            .or_else(|| number.as_f64().map(|float| float as i128))
-    };
-    Some(
-        a.as_f64()?
-            .partial_cmp(&b.as_f64()?)?
-            .then(whole(a).cmp(&whole(b))),
-    )
+/// Floats cannot tell large integers apart, but every float that large is an integer.
+fn float_and_whole(number: &Number) -> Option<(f64, i128)> {
+    let float = number.as_f64()?;
+    Some((float, number.as_i128().unwrap_or(float as i128)))
 }
 
-pub(super) fn same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Number(a), Value::Number(b)) => order(a, b) == Some(Ordering::Equal),
-        _ => a == b,
+pub(super) fn order(a: &Number, b: &Number) -> Option<Ordering> {
+    float_and_whole(a)?.partial_cmp(&float_and_whole(b)?)
+}
+
+/// A value in a form that can be hashed, and in which 1 is 1.0.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Key<'a> {
+    Number(u64, i128),
+    Other(&'a Value),
+}
+
+impl<'a> Key<'a> {
+    pub(super) fn of(value: &'a Value) -> Self {
+        match value.as_number().and_then(float_and_whole) {
+            // Adding zero turns -0.0 into 0.0.
+            Some((float, whole)) => Self::Number((float + 0.0).to_bits(), whole),
+            None => Self::Other(value),
+        }
     }
 }
 
 pub(super) fn same_or_absent(a: Option<&Value>, b: Option<&Value>) -> bool {
-    a.zip(b).map_or(a == b, |(a, b)| same(a, b))
-}
-
-pub(super) fn contains(values: &[&Value], value: &Value) -> bool {
-    values.iter().any(|other| same(other, value))
+    a.map(Key::of) == b.map(Key::of)
 }
 
 /// The values that `enum` and `const` leave, if there is either.
-pub(super) fn choices(schema: &Value) -> Option<Vec<&Value>> {
-    let listed = schema["enum"].as_array().map(Vec::from_iter);
+pub(super) fn choices(schema: &Value) -> Option<&[Value]> {
+    let listed = schema["enum"].as_array().map(Vec::as_slice);
     match (listed, schema.get("const")) {
-        (Some(listed), Some(only)) if !contains(&listed, only) => Some(Vec::new()),
-        (_, Some(only)) => Some(vec![only]),
+        (Some(listed), Some(only)) if listed.iter().all(|it| Key::of(it) != Key::of(only)) => {
+            Some(&[])
+        }
+        (_, Some(only)) => Some(std::slice::from_ref(only)),
         (listed, None) => listed,
     }
 }
@@ -63,11 +67,21 @@ pub(super) fn required(schema: &Value) -> BTreeSet<&str> {
     raw::strings(schema.get("required")).collect()
 }
 
+/// Whether `schema` allows no key but those in its `properties`.
+pub(super) fn is_closed(schema: &Value) -> bool {
+    schema["additionalProperties"] == false && schema.get("patternProperties").is_none()
+}
+
+/// Whether `schema` is closed, and has no property of this name.
+pub(super) fn refuses(schema: &Value, name: &str) -> bool {
+    is_closed(schema) && schema["properties"].get(name).is_none()
+}
+
 pub(super) fn types(schema: &Value) -> BTreeSet<&str> {
     let mut types: BTreeSet<_> = match (&schema["type"], choices(schema)) {
         (Value::String(name), _) => [name.as_str()].into(),
         (Value::Array(names), _) => names.iter().filter_map(Value::as_str).collect(),
-        (_, Some(choices)) => choices.into_iter().map(type_of).collect(),
+        (_, Some(choices)) => choices.iter().map(type_of).collect(),
         _ => TYPES.into(),
     };
     if types.contains("number") {

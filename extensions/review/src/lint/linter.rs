@@ -1,11 +1,13 @@
 //! The lint's settings, and a run of every rule.
 
+use std::collections::BTreeSet;
+
 use tool_runtime::Declaration;
 use tool_schema::{meta, raw};
 
 use super::finding::Finding;
 use super::parsed::{Tool, ToolSet};
-use super::rule::{Check, Level, Rule};
+use super::rule::{Check, Diagnostic, Level, Rule};
 use super::rules;
 
 const DEFAULT_TOKEN_BUDGET: usize = 10_000;
@@ -17,7 +19,7 @@ const MISSING_DOCS: [&str; 2] = ["missing_description", "undescribed_parameter"]
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Lint {
-    allowed: Vec<(&'static str, Option<String>)>,
+    allowed: BTreeSet<(&'static str, Option<String>)>,
     token_budget: usize,
     deny_warnings: bool,
 }
@@ -54,7 +56,7 @@ impl Lint {
     /// Every rule, and a budget of 10,000 tokens.
     pub fn new() -> Self {
         Self {
-            allowed: Vec::new(),
+            allowed: BTreeSet::new(),
             token_budget: DEFAULT_TOKEN_BUDGET,
             deny_warnings: false,
         }
@@ -77,16 +79,13 @@ impl Lint {
     }
 
     fn switch_off(mut self, rule: &str, tool: Option<&str>) -> Result<Self, UnknownRule> {
-        let before = self.allowed.len();
-        let ids = rules::ALL
-            .iter()
-            .map(Rule::id)
-            .filter(|id| covers(rule, id));
-        self.allowed
-            .extend(ids.map(|id| (id, tool.map(str::to_owned))));
-        if self.allowed.len() == before {
+        let ids = rules::ALL.iter().map(Rule::id);
+        let ids: Vec<_> = ids.filter(|id| covers(rule, id)).collect();
+        if ids.is_empty() {
             return Err(UnknownRule::new(rule));
         }
+        self.allowed
+            .extend(ids.into_iter().map(|id| (id, tool.map(str::to_owned))));
         Ok(self)
     }
 
@@ -105,28 +104,35 @@ impl Lint {
     /// The findings: tool by tool in the order given, then those about the whole set.
     pub fn check(&self, declarations: &[Declaration]) -> Vec<Finding> {
         let set = ToolSet::new(declarations, self.token_budget);
-        let mut findings = Vec::new();
-        for tool in &set.tools {
-            for rule in rules::ALL.iter().filter(|rule| !self.allows(rule, tool)) {
-                for check in rule.checks {
-                    if let Check::Tool(check) = check
-                        && let Some(diagnostic) = check(tool, &set)
-                    {
-                        findings.push(Finding::new(rule, Some(tool.name()), &diagnostic));
+        let (mut by_tool, mut of_set) = (vec![Vec::new(); set.tools.len()], Vec::new());
+        for rule in rules::ALL {
+            let counted = set.tools.iter().filter(|tool| !self.allows(rule, tool));
+            let counted = Vec::from_iter(counted);
+            let mut report = |tool: &Tool<'_>, found: Option<&Diagnostic>| {
+                let finding = found.map(|found| Finding::new(rule, Some(tool.name()), found));
+                by_tool[tool.index].extend(finding);
+            };
+            for check in rule.checks {
+                match check {
+                    Check::Tool(check) => {
+                        for tool in &counted {
+                            report(tool, check(tool, &set).as_ref());
+                        }
+                    }
+                    Check::Each(check) => {
+                        let found = check(&set);
+                        for tool in &counted {
+                            report(tool, found[tool.index].as_ref());
+                        }
+                    }
+                    Check::Set(check) => {
+                        let found = check(&counted, &set);
+                        of_set.extend(found.map(|found| Finding::new(rule, None, &found)));
                     }
                 }
             }
         }
-        for rule in rules::ALL {
-            for check in rule.checks {
-                let Check::Set(check) = check else { continue };
-                let counted = set.tools.iter().filter(|tool| !self.allows(rule, tool));
-                if let Some(diagnostic) = check(&Vec::from_iter(counted), &set) {
-                    findings.push(Finding::new(rule, None, &diagnostic));
-                }
-            }
-        }
-        findings
+        by_tool.into_iter().flatten().chain(of_set).collect()
     }
 
     /// The assertion for a test.
@@ -149,9 +155,10 @@ impl Lint {
 
     fn allows(&self, rule: &Rule, tool: &Tool<'_>) -> bool {
         raw::strings(tool.declaration.meta(meta::ALLOW)).any(|name| covers(name, rule.id))
-            || self.allowed.iter().any(|(id, only)| {
-                *id == rule.id && only.as_deref().is_none_or(|name| name == tool.name())
-            })
+            || self.allowed.contains(&(rule.id, None))
+            || self
+                .allowed
+                .contains(&(rule.id, Some(tool.name().to_owned())))
     }
 }
 

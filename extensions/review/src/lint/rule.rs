@@ -39,6 +39,8 @@ pub struct Rule {
 pub(super) enum Check {
     /// Runs for each tool that does not allow the rule.
     Tool(fn(&Tool<'_>, &ToolSet<'_>) -> Option<Diagnostic>),
+    /// Runs once, and answers for each tool in order. A rule that compares tools indexes them in this way.
+    Each(fn(&ToolSet<'_>) -> Vec<Option<Diagnostic>>),
     /// Runs once, on all the tools that do not allow the rule.
     Set(fn(&[&Tool<'_>], &ToolSet<'_>) -> Option<Diagnostic>),
 }

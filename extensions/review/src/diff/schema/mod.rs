@@ -4,12 +4,15 @@
 //! does not. Each is compared alone, and one that is not understood is assumed to both narrow
 //! and widen.
 
+mod disjoint;
 mod keywords;
+mod labels;
 mod objects;
 mod scalars;
 mod unions;
 
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Display;
 
 use serde_json::Value;
@@ -81,6 +84,12 @@ struct Comparer<'a> {
     incomplete: bool,
     /// Whether an `unevaluated` keyword was met, which tells a `true` schema from an absent one.
     has_unevaluated: bool,
+    /// How each pair differs in its scalar keywords. Many parameters may refer to one large enum.
+    scalars: HashMap<[*const Value; 2], Vec<(Direction, String)>>,
+    /// The pairs in which nothing differs, each with `has_unevaluated` as it was then.
+    unchanged: HashSet<([*const Value; 2], bool)>,
+    /// The name of every property anywhere in the old schema.
+    declared: OnceCell<HashSet<&'a str>>,
 }
 
 pub(super) fn compare(old: &Value, new: &Value, side: Side, closed: bool) -> Changes {
@@ -98,6 +107,9 @@ pub(super) fn compare(old: &Value, new: &Value, side: Side, closed: bool) -> Cha
         non_monotonic: false,
         incomplete: false,
         has_unevaluated: false,
+        scalars: HashMap::new(),
+        unchanged: HashSet::new(),
+        declared: OnceCell::new(),
     };
     comparer.schemas(old, new, "");
     if comparer.incomplete {
@@ -210,6 +222,10 @@ impl<'a> Comparer<'a> {
             self.cycles += 1;
             return;
         }
+        let pair = ([old, new].map(std::ptr::from_ref), self.has_unevaluated);
+        if self.unchanged.contains(&pair) {
+            return;
+        }
         self.steps += 1;
         if self.steps > MAX_STEPS || self.stack.len() > MAX_DEPTH {
             self.incomplete = true;
@@ -225,6 +241,7 @@ impl<'a> Comparer<'a> {
             _ if all.is_empty() => return,
             _ => {}
         }
+        let before = (self.found.len(), self.cycles);
         self.stack.push((old, new));
         // The `unevaluated` keywords depend on what every other keyword has looked at.
         if all.iter().any(|key| key.starts_with("unevaluated")) {
@@ -234,6 +251,10 @@ impl<'a> Comparer<'a> {
             self.keywords(old, new, path);
         }
         self.stack.pop();
+        // A pair on a cycle was only assumed to be unchanged.
+        if before == (self.found.len(), self.cycles) {
+            self.unchanged.insert(pair);
+        }
     }
 
     fn keywords(&mut self, old: &'a Value, new: &'a Value, path: &str) {

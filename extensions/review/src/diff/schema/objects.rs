@@ -1,21 +1,23 @@
 //! Compares `properties`, `required` and `additionalProperties`.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
+use tool_schema::raw;
 use tool_schema::text::join_path;
 
 use super::{ANY, Comparer, Direction, Side, count_breaking};
-use crate::diff::values::{all_keys, required};
+use crate::diff::values::{all_keys, keys, required};
 
-/// Whether any part of `schema` has a property of this name.
-fn declares(schema: &Value, name: &str) -> bool {
-    match schema {
-        Value::Array(parts) => parts.iter().any(|part| declares(part, name)),
-        Value::Object(parts) => {
-            schema["properties"].get(name).is_some()
-                || parts.values().any(|part| declares(part, name))
-        }
-        _ => false,
+/// The name of every property in any part of `root`.
+fn declared_names(root: &Value) -> HashSet<&str> {
+    let (mut names, mut pending) = (HashSet::new(), vec![root]);
+    while let Some(schema) = pending.pop() {
+        names.extend(keys(&schema["properties"]));
+        pending.extend(raw::list(Some(schema)));
+        pending.extend(raw::members(Some(schema)).map(|(_, part)| part));
     }
+    names
 }
 
 impl<'a> Comparer<'a> {
@@ -75,7 +77,10 @@ impl<'a> Comparer<'a> {
                 || (has("properties") && ["anyOf", "oneOf", "$ref", "if"].into_iter().any(has))
         });
         let declared = match name {
-            Some(name) => combined && declares(self.roots[0], name),
+            Some(name) => {
+                let all = self.declared.get_or_init(|| declared_names(self.roots[0]));
+                combined && all.contains(name)
+            }
             None => combined || old.get("properties").is_none(),
         };
         !declared

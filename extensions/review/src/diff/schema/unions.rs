@@ -1,12 +1,17 @@
 //! Compares `anyOf` and `oneOf`, whose branches are matched by content and not by position.
 
+use std::collections::{BTreeSet, HashMap};
+
 use serde_json::Value;
 use tool_schema::raw;
 
 use super::keywords::has_only;
+use super::labels::{Label, Tag};
 use super::{Comparer, Direction, Side, count_breaking};
-use crate::diff::change::{short, short_list};
-use crate::diff::values::{choices, contains, keys, required, type_label, types};
+
+/// How many new branches an old one is tried against. Missing its match can only make a change
+/// look worse than it is.
+const MAX_CANDIDATES: usize = 64;
 
 impl<'a> Comparer<'a> {
     /// Compares a schema that is only a union with any other schema, as when a value becomes
@@ -65,24 +70,21 @@ impl<'a> Comparer<'a> {
         path: &str,
         compare: fn(&mut Self, &'a Value, &'a Value, &str),
     ) {
-        let mut unmatched: Vec<_> = new
-            .iter()
-            .map(|branch| (self.label(1, branch), branch))
-            .collect();
+        let mut unmatched = Unmatched::new(new, |branch| self.label(1, branch));
         for before in old {
             let label = self.label(0, before);
-            let same_label = unmatched.iter().any(|(other, _)| *other == label);
+            let (candidates, same_label) = unmatched.candidates(before, &label);
             let mut best: Option<((usize, usize), _, _)> = None;
-            for (at, (other, after)) in unmatched.iter().enumerate() {
-                if same_label && *other != label {
-                    continue;
-                }
-                let found = self.dry_run(|comparer| compare(comparer, before, after, path));
+            for at in candidates {
+                let found = self.dry_run(|comparer| compare(comparer, before, &new[at], path));
                 let count = |side| count_breaking(&found, side);
                 let cost = (count(self.side), found.len());
                 let fits = same_label || count(Side::Input) == 0 || count(Side::Output) == 0;
                 if fits && best.as_ref().is_none_or(|(least, ..)| cost < *least) {
                     best = Some((cost, at, found));
+                }
+                if cost == (0, 0) {
+                    break;
                 }
             }
             match best {
@@ -90,75 +92,80 @@ impl<'a> Comparer<'a> {
                     unmatched.remove(at);
                     self.found.extend(found);
                 }
-                None => self.record(
-                    path,
-                    Direction::Narrows,
-                    format!("it can no longer be {label}"),
-                ),
+                None => {
+                    let message = format!("it can no longer be {}", label.text);
+                    self.record(path, Direction::Narrows, message);
+                }
             }
         }
-        for (label, _) in unmatched {
-            self.record(path, Direction::Widens, format!("it can now be {label}"));
+        for label in unmatched.labels.into_iter().flatten() {
+            self.record(
+                path,
+                Direction::Widens,
+                format!("it can now be {}", label.text),
+            );
         }
-    }
-
-    /// What a person would call a branch: its values, its tag or its type.
-    fn label(&self, side: usize, branch: &'a Value) -> String {
-        let branch = self.resolved(side, branch);
-        if let Some(values) = choices(branch) {
-            return short_list(&values, " or ");
-        }
-        let tag = required(branch).into_iter().find_map(|name| {
-            match choices(self.resolved(side, &branch["properties"][name]))?.as_slice() {
-                [only] => Some(format!("an object whose `{name}` is {}", short(only))),
-                _ => None,
-            }
-        });
-        tag.unwrap_or_else(
-            || match keys(&branch["properties"]).collect::<Vec<_>>().as_slice() {
-                [only] => format!("an object with `{only}`"),
-                _ => format!("of type {}", type_label(&types(branch))),
-            },
-        )
-    }
-
-    /// Whether no value fits two branches, so that `oneOf` means what `anyOf` does.
-    fn are_disjoint(&self, side: usize, branches: &'a [Value]) -> bool {
-        let branches: Vec<_> = branches
-            .iter()
-            .map(|branch| self.resolved(side, branch))
-            .collect();
-        let excludes = |a: &'a Value, b: &'a Value| {
-            required(a)
-                .into_iter()
-                .any(|name| match b["properties"].get(name) {
-                    Some(theirs) => share_no_value(
-                        self.resolved(side, &a["properties"][name]),
-                        self.resolved(side, theirs),
-                    ),
-                    None => {
-                        b["additionalProperties"] == false && b.get("patternProperties").is_none()
-                    }
-                })
-        };
-        let apart = |a: &'a Value, b: &'a Value| {
-            let only_objects = types(a)
-                .intersection(&types(b))
-                .all(|name| *name == "object");
-            share_no_value(a, b) || (only_objects && (excludes(a, b) || excludes(b, a)))
-        };
-        branches
-            .iter()
-            .enumerate()
-            .all(|(at, a)| branches[..at].iter().all(|b| apart(a, b)))
     }
 }
 
-fn share_no_value(a: &Value, b: &Value) -> bool {
-    // Lists and objects may be equal to JSON Schema and not to `contains`.
-    let differ = |(a, b): (Vec<&Value>, Vec<&Value>)| {
-        a.iter()
-            .all(|value| !value.is_array() && !value.is_object() && !contains(&b, value))
-    };
-    types(a).is_disjoint(&types(b)) || choices(a).zip(choices(b)).is_some_and(differ)
+/// The new branches that no old one has been matched with, by their positions.
+struct Unmatched<'a> {
+    branches: &'a [Value],
+    labels: Vec<Option<Label<'a>>>,
+    by_text: HashMap<String, BTreeSet<usize>>,
+    by_schema: HashMap<&'a Value, BTreeSet<usize>>,
+    by_tag: BTreeSet<(Option<Tag<'a>>, usize)>,
+}
+
+impl<'a> Unmatched<'a> {
+    fn new(branches: &'a [Value], label: impl Fn(&'a Value) -> Label<'a>) -> Self {
+        let mut all = Self {
+            branches,
+            labels: Vec::new(),
+            by_text: HashMap::new(),
+            by_schema: HashMap::new(),
+            by_tag: BTreeSet::new(),
+        };
+        for (at, branch) in branches.iter().enumerate() {
+            let label = label(branch);
+            all.by_text
+                .entry(label.text.clone())
+                .or_default()
+                .insert(at);
+            all.by_schema.entry(branch).or_default().insert(at);
+            all.by_tag.insert((label.tag, at));
+            all.labels.push(Some(label));
+        }
+        all
+    }
+
+    /// The branches that `old` may have become, and whether they have its label.
+    fn candidates(&self, old: &Value, label: &Label<'a>) -> (BTreeSet<usize>, bool) {
+        if let Some(same) = self.by_text.get(&label.text).filter(|it| !it.is_empty()) {
+            let equal = self.by_schema.get(old).and_then(BTreeSet::first);
+            let first = same.iter().take(MAX_CANDIDATES);
+            let equal = equal.filter(|at| same.contains(at));
+            return (first.chain(equal).copied().collect(), true);
+        }
+        // A branch with another value for the same tag is neither wider nor narrower.
+        let start = (label.tag, 0);
+        let end = label.tag.map_or(start, |tag| (Some(tag), usize::MAX));
+        let others = self.by_tag.range(..start).chain(self.by_tag.range(end..));
+        (
+            others.take(MAX_CANDIDATES).map(|(_, at)| *at).collect(),
+            false,
+        )
+    }
+
+    fn remove(&mut self, at: usize) {
+        let Some(label) = self.labels[at].take() else {
+            return;
+        };
+        self.by_tag.remove(&(label.tag, at));
+        self.by_text.entry(label.text).or_default().remove(&at);
+        self.by_schema
+            .entry(&self.branches[at])
+            .or_default()
+            .remove(&at);
+    }
 }

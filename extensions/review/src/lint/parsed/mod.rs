@@ -1,5 +1,6 @@
 //! Declarations, parsed once into the words and parameters that the rules ask about.
 
+mod index;
 mod name;
 mod parameter;
 mod prose;
@@ -9,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 use tool_runtime::Declaration;
 
+pub(super) use index::{Index, first_three};
 pub(super) use name::{Action, Name, words};
 pub(super) use parameter::Parameter;
 pub(super) use prose::{Prose, identifiers, in_list, singular};
@@ -19,6 +21,10 @@ pub(super) struct ToolSet<'a> {
     /// Every tool name, and every key and string in a schema.
     pub(super) identifiers: BTreeSet<&'a str>,
     pub(super) has_hints: bool,
+    /// How many names start with their verb.
+    pub(super) verb_first: usize,
+    /// The index of the first tool with each name.
+    pub(super) by_name: BTreeMap<&'a str, usize>,
 }
 
 pub(super) struct Tool<'a> {
@@ -28,6 +34,8 @@ pub(super) struct Tool<'a> {
     pub(super) prose: Prose,
     /// Nested parameters are included.
     pub(super) parameters: Vec<Parameter<'a>>,
+    /// The words of its description that could be names.
+    pub(super) mentioned: BTreeSet<&'a str>,
 }
 
 impl<'a> ToolSet<'a> {
@@ -52,19 +60,19 @@ impl<'a> ToolSet<'a> {
             name: Name::new(declaration, shared),
             prose: Prose::new(declaration.description()),
             parameters: parameter::all(declaration.input_schema()),
+            mentioned: prose::identifiers(declaration.description())
+                .map(|(_, word)| word)
+                .collect(),
         };
         let tools: Vec<_> = declarations.iter().enumerate().map(read).collect();
         Self {
             has_hints: tools.iter().any(Tool::has_hints),
+            verb_first: tools.iter().filter(|it| it.name.verb == Some(0)).count(),
+            by_name: tools.iter().rev().map(|it| (it.name(), it.index)).collect(),
             tools,
             token_budget,
             identifiers,
         }
-    }
-
-    pub(super) fn others(&self, tool: &Tool<'_>) -> impl Iterator<Item = &Tool<'a>> {
-        let index = tool.index;
-        self.tools.iter().filter(move |other| other.index != index)
     }
 }
 
@@ -110,6 +118,6 @@ impl<'a> Tool<'a> {
     }
 
     pub(super) fn mentions(&self, other: &Tool<'_>) -> bool {
-        prose::identifiers(self.declaration.description()).any(|(_, word)| word == other.name())
+        self.mentioned.contains(other.name())
     }
 }

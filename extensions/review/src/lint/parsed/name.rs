@@ -5,7 +5,7 @@ use tool_runtime::Declaration;
 use super::prose::{in_list, singular, split_words};
 
 /// What a verb says that the tool does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::lint) enum Action {
     Get,
     List,

@@ -1,6 +1,6 @@
 //! The parameters of an input schema, however its generator spells them.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use serde_json::Value;
 use tool_schema::raw::{self, Unions};
@@ -70,7 +70,7 @@ impl Parameter<'_> {
 /// Every parameter, breadth first. A type that is used twice is read once.
 pub(super) fn all(root: &Value) -> Vec<Parameter<'_>> {
     let mut found: Vec<Parameter<'_>> = Vec::new();
-    let mut seen = std::collections::HashSet::new();
+    let (mut seen, mut paths) = (HashSet::new(), HashSet::new());
     let mut pending = VecDeque::from([(String::new(), root)]);
     while let Some((parent, schema)) = pending.pop_front() {
         for branch in raw::branches(root, [schema], Unions::All) {
@@ -80,10 +80,11 @@ pub(super) fn all(root: &Value) -> Vec<Parameter<'_>> {
             if let Some(items) = branch.get("items") {
                 pending.push_back((format!("{parent}[]"), items));
             }
+            let required: HashSet<_> = raw::strings(branch.get("required")).collect();
             for (name, schema) in raw::members(branch.get("properties")) {
                 let path = join_path(&parent, name);
                 pending.push_back((path.clone(), schema));
-                if found.iter().any(|other| other.path == path) {
+                if !paths.insert(path.clone()) {
                     continue;
                 }
                 let branches: Vec<_> = raw::branches(root, [schema], Unions::All).collect();
@@ -98,7 +99,7 @@ pub(super) fn all(root: &Value) -> Vec<Parameter<'_>> {
                     path,
                     key: words(name).join("_"),
                     top_level: parent.is_empty(),
-                    required: raw::strings(branch.get("required")).any(|it| it == name),
+                    required: required.contains(name.as_str()),
                     description,
                     prose: Prose::new(description),
                     branches,

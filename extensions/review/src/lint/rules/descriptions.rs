@@ -1,6 +1,10 @@
 //! Rules about what a tool's description leaves out. None applies where the answer is obvious.
 
-use crate::lint::parsed::{Action, Parameter, Tool, ToolSet, in_list, singular};
+use std::collections::{BTreeSet, HashMap};
+
+use crate::lint::parsed::{
+    Action, Index, Parameter, Tool, ToolSet, first_three, in_list, singular,
+};
 use crate::lint::rule::{Diagnostic, backticked, diagnostic};
 
 const MAX_CHARACTERS: usize = 2_000;
@@ -15,13 +19,14 @@ pub(super) fn missing(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
 }
 
 pub(super) fn thin(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
-    let name: Vec<_> = tool.name.words.iter().map(|word| singular(word)).collect();
+    let name: BTreeSet<_> = tool.name.words.iter().map(|word| singular(word)).collect();
     let added = (tool.prose.content().enumerate())
         .filter(|(index, word)| !name.contains(word) && (*index > 0 || Action::of(word).is_none()))
         .count();
     let length = tool.prose.words.len();
     // A long name can say all that there is to say.
-    let thin = (added == 0 && (name.len() < 4 || length < 6)) || (added == 1 && length <= 3);
+    let thin =
+        (added == 0 && (tool.name.words.len() < 4 || length < 6)) || (added == 1 && length <= 3);
     (thin && tool.prose.is_english).then(|| {
         diagnostic(
             format!("{:?} says little more than the name", tool.declaration.description().trim()),
@@ -40,16 +45,23 @@ pub(super) fn long(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
     })
 }
 
-pub(super) fn no_when_to_use(tool: &Tool<'_>, set: &ToolSet<'_>) -> Option<Diagnostic> {
+pub(super) fn no_when_to_use(set: &ToolSet<'_>) -> Vec<Option<Diagnostic>> {
+    let rivals = Rivals::new(set);
+    set.tools
+        .iter()
+        .map(|tool| when_to_use(tool, set, &rivals))
+        .collect()
+}
+
+fn when_to_use(tool: &Tool<'_>, set: &ToolSet<'_>, rivals: &Rivals<'_>) -> Option<Diagnostic> {
     const CUES: &str = "use|used|useful|when|whenever|if|call|prefer*|instead|best for|ideal|perfect for|\
         good for|helps|before|after|first|only|to learn|to find|to get|to check|to see|to answer";
-    if !tool.prose.lacks(CUES) || set.others(tool).any(|other| tool.mentions(other)) {
+    let is_other = |name: &&str| *name != tool.name() && set.by_name.contains_key(name);
+    if !tool.prose.lacks(CUES) || tool.mentioned.iter().any(is_other) {
         return None;
     }
-    let overlapping = set
-        .others(tool)
-        .filter(|other| overlap(tool, other) && !other.mentions(tool));
-    match backticked(overlapping.take(3).map(Tool::name)) {
+    let overlapping = rivals.of(tool, set).into_iter();
+    match backticked(overlapping.map(|at| set.tools[at].name())) {
         Some(overlapping) => Some(diagnostic(
             format!("its description does not say when to use it rather than {overlapping}"),
             "Add \"Use it when ...\", and name the tool to use otherwise.",
@@ -68,22 +80,56 @@ fn is_terse_search(tool: &Tool<'_>) -> bool {
     tool.name.action == Action::Search && tool.prose.words.len() < 10
 }
 
-/// Whether one request could fit both names.
-fn overlap(one: &Tool<'_>, other: &Tool<'_>) -> bool {
-    use Action::{Create, Delete, List, Other, Search, Update, Write};
-    let (a, b) = (&one.name, &other.name);
-    // For example, `update_order_status` overlaps an `update_order` that takes a status.
-    let sets_one_field = a.subject.split_last().is_some_and(|(field, whole)| {
-        whole == b.subject && other.top_level().any(|it| singular(&it.key) == *field)
-    });
-    match (a.action, b.action) {
-        (Other, _) | (_, Other) => false,
-        (List, Search) | (Search, List) => a.subject == b.subject,
-        (Write, Create | Update | Delete) | (Create | Update | Delete, Write) => {
-            a.subject == b.subject
+/// Finds the tools whose names could fit the same request.
+struct Rivals<'t> {
+    by_subject: Index<(Action, &'t [String])>,
+    /// Updates, by their subject and by each field that they take.
+    by_field: HashMap<&'t [String], Index<String>>,
+}
+
+impl<'t> Rivals<'t> {
+    fn new(set: &'t ToolSet<'_>) -> Self {
+        let (mut by_subject, mut by_field) = (Index::default(), HashMap::<_, Index<_>>::new());
+        for tool in &set.tools {
+            let subject = tool.name.subject.as_slice();
+            by_subject.insert((tool.name.action, subject), tool.index);
+            if tool.name.action == Action::Update {
+                let index = by_field.entry(subject).or_default();
+                let fields: BTreeSet<_> = tool.top_level().map(|it| singular(&it.key)).collect();
+                for field in fields {
+                    index.insert(field, tool.index);
+                }
+            }
         }
-        (Update, Update) => a.subject == b.subject || sets_one_field,
-        (left, right) => left == right && a.subject == b.subject,
+        Self {
+            by_subject,
+            by_field,
+        }
+    }
+
+    /// The first few that do not mention `tool`.
+    fn of(&self, tool: &'t Tool<'_>, set: &ToolSet<'_>) -> Vec<usize> {
+        use Action::{Create, Delete, Get, List, Other, Search, Update, Write};
+        let (action, subject) = (tool.name.action, tool.name.subject.as_slice());
+        let actions: &[Action] = match action {
+            Other => &[],
+            Get => &[Get],
+            List | Search => &[List, Search],
+            Create | Update | Delete => &[action, Write],
+            Write => &[Write, Create, Update, Delete],
+        };
+        let is_silent = |at: &usize| *at != tool.index && !set.tools[*at].mentions(tool);
+        let same_subject = actions
+            .iter()
+            .map(|action| self.by_subject.get(&(*action, subject)));
+        // For example, `update_order_status` overlaps an `update_order` that takes a status.
+        let sets_one_field = (subject.split_last().filter(|_| action == Update))
+            .and_then(|(field, whole)| Some(self.by_field.get(whole)?.get(field)));
+        first_three(
+            same_subject
+                .chain(sets_one_field)
+                .map(|list| list.iter().copied().filter(is_silent)),
+        )
     }
 }
 

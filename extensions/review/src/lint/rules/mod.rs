@@ -1,6 +1,7 @@
 //! The table of rules. Each gives at most one finding for each tool.
 
 mod descriptions;
+mod duplicates;
 mod formats;
 mod names;
 mod parameters;
@@ -32,7 +33,7 @@ pub(super) const ALL: &[Rule] = &[
         id: "no_when_to_use",
         level: Level::Warning,
         reason: "Between tools that look alike, a model guesses.",
-        checks: &[Check::Tool(descriptions::no_when_to_use)],
+        checks: &[Check::Each(descriptions::no_when_to_use)],
     },
     Rule {
         id: "no_returns",
@@ -143,13 +144,13 @@ pub(super) const ALL: &[Rule] = &[
         id: "duplicate_name",
         level: Level::Error,
         reason: "Only one of the tools can be called.",
-        checks: &[Check::Tool(set::duplicate_name)],
+        checks: &[Check::Tool(duplicates::duplicate_name)],
     },
     Rule {
         id: "near_duplicate",
         level: Level::Warning,
         reason: "A model picks between twins at random.",
-        checks: &[Check::Tool(set::near_duplicate)],
+        checks: &[Check::Each(duplicates::near_duplicate)],
     },
     Rule {
         id: "no_prefixes",

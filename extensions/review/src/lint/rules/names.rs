@@ -69,11 +69,11 @@ pub(super) fn abbreviated(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic
     // A prefix is short on purpose, and a word that the description uses is a term of the domain.
     let words = tool.name.words.iter().skip(tool.name.prefixed.into());
     let found: Vec<_> = words
-        .filter(|word| tool.prose.words.is_empty() || tool.prose.lacks(word))
         .filter_map(|word| {
             ABBREVIATIONS
                 .iter()
                 .find(|(short, _)| word.trim_end_matches('s') == *short)
+                .filter(|_| tool.prose.words.is_empty() || tool.prose.lacks(word))
         })
         .collect();
     let short = backticked(found.iter().map(|it| it.0))?;
@@ -106,12 +106,8 @@ pub(super) fn not_verb_noun(tool: &Tool<'_>, set: &ToolSet<'_>) -> Option<Diagno
         });
     };
     // Noun first is a convention too, if the whole set follows it.
-    let verb_first = set
-        .others(tool)
-        .filter(|other| other.name.verb == Some(0))
-        .count();
     let is_outlier =
-        verb > 0 && verb + 1 == name.words.len() && verb_first * 3 >= set.tools.len() * 2;
+        verb > 0 && verb + 1 == name.words.len() && set.verb_first * 3 >= set.tools.len() * 2;
     (is_outlier && !name.prefixed && name.action != Action::Other).then(|| {
         diagnostic(
             "its name ends with the verb, where most of the set start with it",

@@ -1,5 +1,7 @@
 //! Rules about parameters' names, descriptions and types.
 
+use std::collections::BTreeSet;
+
 use crate::lint::parsed::{Action, Parameter, Prose, Tool, ToolSet, identifiers, in_list};
 use crate::lint::rule::{Diagnostic, backticked, diagnostic};
 
@@ -10,21 +12,21 @@ fn paths<'a>(found: impl Iterator<Item = &'a Parameter<'a>>) -> Option<String> {
 }
 
 pub(super) fn undescribed(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
+    let is_described = |it: &Parameter<'_>| !it.description.is_empty();
+    let all = tool.parameters.iter();
+    let all: BTreeSet<_> = all.map(|it| (it.path.as_str(), is_described(it))).collect();
     // An object needs no description if all its fields have one.
     let by_fields = |outer: &Parameter<'_>| {
         let start = format!("{}.", outer.path);
-        let mut fields = tool
-            .parameters
-            .iter()
-            .filter(|it| it.path.starts_with(&start))
-            .peekable();
-        fields.peek().is_some() && fields.all(|field| !field.description.is_empty())
+        let mut fields = starting_with(&all, &start).peekable();
+        fields.peek().is_some() && fields.all(|(_, described)| described)
     };
+    let lines = docstring_lines(tool);
     let undescribed = tool.top_level().filter(|it| {
         it.description.is_empty()
             && !it.has("const")
             && !by_fields(it)
-            && docstring_entry(tool, it).is_none()
+            && !starting_with(&lines, it.name).any(is_docstring_entry)
     });
     Some(diagnostic(
         format!("no description for {}", paths(undescribed)?),
@@ -32,19 +34,33 @@ pub(super) fn undescribed(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic
     ))
 }
 
+/// The rest of each text that starts with `start`, and its flag.
+fn starting_with<'a>(
+    texts: &'a BTreeSet<(&'a str, bool)>,
+    start: &'a str,
+) -> impl Iterator<Item = (&'a str, bool)> {
+    let from = texts.range((start, false)..);
+    from.map_while(move |(text, flag)| Some((text.strip_prefix(start)?, *flag)))
+}
+
 /// Python and JavaScript often describe parameters in the tool's text: `city (str): ..`, `:param city: ..`.
-fn docstring_entry<'a>(tool: &Tool<'a>, parameter: &Parameter<'_>) -> Option<&'a str> {
-    tool.declaration.description().lines().find_map(|line| {
+/// This gives each line from where such a name would start, and whether a tag comes before it.
+fn docstring_lines<'a>(tool: &Tool<'a>) -> BTreeSet<(&'a str, bool)> {
+    let lines = tool.declaration.description().lines().map(|line| {
         let line = line.trim_start_matches([' ', '\t', '-', '*', '`']);
         let tagged = [":param ", "@param "]
             .iter()
             .find_map(|tag| line.strip_prefix(tag));
-        let rest = tagged.unwrap_or(line).strip_prefix(parameter.name)?;
-        let text = rest.trim_start_matches([' ', '`', '*']);
-        let follows =
-            text.starts_with([':', '(', '-']) || (tagged.is_some() && rest.starts_with(' '));
-        (follows && text.chars().any(char::is_alphabetic)).then_some(text)
-    })
+        (tagged.unwrap_or(line), tagged.is_some())
+    });
+    lines.collect()
+}
+
+/// Whether what follows a parameter's name on its line describes it.
+fn is_docstring_entry((rest, tagged): (&str, bool)) -> bool {
+    let text = rest.trim_start_matches([' ', '`', '*']);
+    let follows = text.starts_with([':', '(', '-']) || (tagged && rest.starts_with(' '));
+    follows && text.chars().any(char::is_alphabetic)
 }
 
 pub(super) fn vague(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
@@ -76,6 +92,9 @@ pub(super) fn instruction(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic
         plain language|free text|free form";
     // Prose is the right input for another model, or for a person.
     const RECIPIENTS: &str = "agent*|subagent*|model|llm|assistant|ai|courier|driver|human|person";
+    if tool.prose.has_any(RECIPIENTS) {
+        return None;
+    }
     let found = tool.top_level().filter(|it| {
         let named = it.is_named("instruction instructions");
         let might_be = it.is_named("action operation command request task input prompt text");
@@ -84,7 +103,6 @@ pub(super) fn instruction(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic
                 || ((named || might_be) && it.prose.has_any(INSTRUCTION_CUES)))
             && tool.name.action != Action::Search
             && !it.prose.has_any(RECIPIENTS)
-            && !tool.prose.has_any(RECIPIENTS)
     });
     Some(diagnostic(
         format!("{} takes an instruction in free text", paths(found)?),
@@ -143,15 +161,10 @@ pub(super) fn unstated_default(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagn
     if matches!(tool.name.action, Action::Update | Action::Write) {
         return None;
     }
-    let in_description = |parameter: &Parameter<'_>| {
-        tool.declaration
-            .description()
-            .split(['.', '\n'])
-            .any(|sentence| {
-                identifiers(sentence).any(|(_, word)| word == parameter.name)
-                    && Prose::new(sentence).has_any(CUES)
-            })
-    };
+    let in_description: BTreeSet<_> = (tool.declaration.description().split(['.', '\n']))
+        .filter(|sentence| Prose::new(sentence).has_any(CUES))
+        .flat_map(|sentence| identifiers(sentence).map(|(_, word)| word))
+        .collect();
     // A filter that is left out filters nothing, and a switch is off. A setting has some value.
     let is_setting = |it: &Parameter<'_>| {
         let last = it.key.rsplit('_').next().unwrap_or_default();
@@ -169,7 +182,7 @@ pub(super) fn unstated_default(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagn
             && !it.has("default")
             && is_setting(it)
             && it.prose.lacks(CUES)
-            && !in_description(it)
+            && !in_description.contains(it.name)
     });
     let found = paths(found)?;
     Some(diagnostic(

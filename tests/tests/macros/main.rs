@@ -4,6 +4,7 @@ mod borrowing;
 mod conditional;
 mod contexts;
 mod derived_errors;
+mod doc_spellings;
 mod docs;
 mod errors;
 mod execution;

@@ -7,6 +7,7 @@ mod docs;
 mod generate;
 pub(crate) mod model;
 mod options;
+mod outline;
 mod param;
 mod param_spec;
 mod prompt;

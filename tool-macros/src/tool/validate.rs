@@ -2,8 +2,8 @@
 
 use syn::{FnArg, GenericParam, LitStr, PatType, ReceiverKind, Safety};
 
-use super::docs::Outline;
 use super::model::{Owner, Tool};
+use super::outline::Outline;
 use super::param::{Argument, ident_of};
 use crate::errors::{Errors, choices, nearest};
 use crate::syntax::{is_tool_name, string_literal};
@@ -166,15 +166,19 @@ fn docs(tool: &Tool, errors: &mut Errors) {
     }
 
     let mut listed = Vec::new();
-    for (name, line) in &outline.arguments {
+    for item in &outline.arguments {
+        let name = &item.name;
         let is_named = |input: &PatType| ident_of(&input.pat).is_some_and(|it| it.value() == *name);
         let mut inputs = tool.sig.inputs.iter();
         let known = tool.argument(name).is_some()
             || inputs.any(|it| matches!(it, FnArg::Typed(it) if is_named(it)));
+        if !known && !item.must_match {
+            continue;
+        }
         if !known && !tool.flattens() {
             let choices = parameter_choices(tool, name);
             let message = format!("`# Arguments` lists `{name}`, which is no parameter; {choices}");
-            errors.at(line, message);
+            errors.at(tool.docs.holding(item), message);
         }
         listed.push((name, known));
     }
@@ -199,13 +203,13 @@ fn docs(tool: &Tool, errors: &mut Errors) {
     }
 }
 
-fn description(tool: &Tool, outline: &Outline<'_>, errors: &mut Errors) {
+fn description(tool: &Tool, outline: &Outline, errors: &mut Errors) {
     let options = &tool.options;
     if let Some(text) = options.description.as_ref().and_then(string_literal) {
         if text.value().trim().is_empty() {
             errors.at(text, "the description is empty; say what the tool does");
         }
-    } else if !options.described && !outline.has_description {
+    } else if !options.described && !outline.has_description && !outline.incomplete {
         let message = if tool.docs.is_blank() {
             "the model needs to know what this tool does; put a `///` comment above the function"
         } else {

@@ -43,7 +43,8 @@ impl Call {
     }
 
     /// As [`Registry::resume`](crate::Registry::resume), for a host that needs an id, progress or
-    /// cancellation on the resumed call. The tool and the arguments must be those that `token` holds.
+    /// cancellation on the resumed call. The tool and the arguments must be those that `token` holds,
+    /// and so must the idempotency key if both calls have one.
     #[must_use]
     pub fn with_decision(mut self, token: impl Into<String>, decision: Decision) -> Self {
         self.options.decision = Some(Arc::new((token.into(), decision)));

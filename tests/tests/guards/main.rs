@@ -3,6 +3,7 @@
 mod bank;
 mod confirmation;
 mod cuts;
+mod decision_keys;
 mod faults;
 mod hooks;
 mod once;
@@ -10,6 +11,8 @@ mod prompts;
 mod results;
 mod sequences;
 mod stored;
+mod stuck_hooks;
+mod threads;
 mod upgrade;
 
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};

@@ -23,7 +23,7 @@ impl Tool {
         if self.options.blocking.is_some() {
             let absent = self.sig.inputs.iter().map(|_| quote!(#glue::absent()));
             let call = call(path, absent.collect());
-            prompt.extend(quote!(.blocking((&#glue::returned(|| #call)).__timing().is_sync())));
+            prompt.extend(quote!(.blocking((&#glue::returned(|| #call)).__timing())));
         }
         let caller = caller(path, self.sig.inputs.len());
         match self.owner {

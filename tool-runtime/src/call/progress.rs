@@ -16,6 +16,18 @@ impl Progress {
         }
     }
 
+    /// As [`new`](Self::new), for a count such as a `usize`. One that is no `u64` reads as zero.
+    pub fn from_count(done: impl TryInto<u64>) -> Self {
+        Self::new(done.try_into().unwrap_or(0) as f64)
+    }
+
+    /// As [`with_total`](Self::with_total), for a count. One that is no `u64` leaves the total unknown.
+    #[must_use]
+    pub fn with_total_count(mut self, total: impl TryInto<u64>) -> Self {
+        self.total = total.try_into().ok().map(|total| total as f64);
+        self
+    }
+
     /// Sets how much there is in all.
     #[must_use]
     pub fn with_total(mut self, total: impl Into<f64>) -> Self {

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use tool_schema::validate::Settings;
 
+use super::semaphore::Semaphore;
 use crate::store::{MemoryStore, Store};
 
 /// The settings of a registry.
@@ -15,6 +16,9 @@ pub(crate) struct Config {
     pub(crate) max_concurrency: usize,
     pub(crate) max_output: usize,
     pub(crate) timeout: Option<Duration>,
+    pub(crate) hook_timeout: Option<Duration>,
+    pub(crate) max_blocking_threads: usize,
+    pub(crate) blocking_threads: Arc<Semaphore>,
     pub(crate) confirmation_ttl: Duration,
     pub(crate) store: Arc<dyn Store>,
 }
@@ -41,6 +45,9 @@ impl Default for Config {
             max_concurrency: 8,
             max_output: 16_000,
             timeout: None,
+            hook_timeout: None,
+            max_blocking_threads: 512,
+            blocking_threads: Arc::default(),
             confirmation_ttl: Duration::from_secs(15 * 60),
             store: Arc::new(MemoryStore::default()),
         }

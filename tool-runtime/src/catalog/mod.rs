@@ -3,9 +3,11 @@
 mod config;
 mod names;
 mod registered;
+mod semaphore;
 mod view;
 
 pub(crate) use config::Config;
 pub(crate) use names::Names;
 pub(crate) use registered::{RegisteredTool, ResultOptions};
+pub(crate) use semaphore::Permit;
 pub(crate) use view::{Catalog, View};

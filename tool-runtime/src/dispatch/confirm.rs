@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tool_schema::json::{Json, parse, to_canonical_text, to_text};
+use tool_schema::json::{parse, to_canonical_text, to_text};
 use tool_schema::text::{append, escape_truncated};
 
 use super::handlers::{DynHandlers, scoped_store};
@@ -103,16 +103,18 @@ pub(super) fn held_call<'a>(
 
 /// Uses up `token`, if it holds exactly this call. Of several at once, one succeeds.
 pub(super) async fn redeem(
+    invocation: &Invocation<'_>,
     store: &ScopedStore<'_>,
     token: &str,
     decision: &Decision,
-    tool: &str,
-    arguments: &Json<'_>,
 ) -> Result<HeldCall, ToolError> {
+    let (tool, arguments) = (invocation.tool.declaration.name(), invocation.arguments);
     let key = store.key(KIND, &[token]);
     let Stored::<HeldCall> { record, bytes } = store.get(&key).await?.ok_or_else(no_such_token)?;
     let held = parse(&record.arguments, 256).map(|held| to_canonical_text(&held));
-    if record.tool != tool || held.ok() != Some(to_canonical_text(arguments)) {
+    let keys = record.key.as_deref().zip(invocation.options.key.as_deref());
+    let other_key = keys.is_some_and(|(held, given)| held != given);
+    if record.tool != tool || other_key || held.ok() != Some(to_canonical_text(arguments)) {
         let error = ToolError::conflict(format!(
             "{tool} was not run: the approval is for a different call."
         ));

@@ -69,9 +69,8 @@ impl Invocation<'_> {
         self.refuse_if_cancelled()?;
         let mut key = options.key.as_deref().map(str::to_owned);
         if let Some((token, decision)) = options.decision.as_deref() {
-            key = confirm::redeem(&open_store()?, token, decision, call.tool(), arguments)
-                .await?
-                .key;
+            let held = confirm::redeem(self, &open_store()?, token, decision).await?;
+            key = key.or(held.key);
             call.approved = true;
         }
 

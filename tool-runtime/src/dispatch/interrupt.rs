@@ -46,13 +46,25 @@ pub(super) fn cancelled(tool: &str) -> ToolError {
     ToolError::new(ErrorKind::Cancelled, message).at(Stage::NotRun)
 }
 
-/// Waits for the host's cancel, or for the deadline that `timeout` has set.
+/// Runs `work` unless it is interrupted. Work that is ready at once starts no timer.
+pub(super) async fn unless<T>(
+    interrupted: impl Future<Output = Interruption>,
+    work: impl Future<Output = T>,
+) -> Result<T, Interruption> {
+    race(async { Ok(work.await) }, async { Err(interrupted.await) }).await
+}
+
+/// Waits until `grace` after the host's cancel, or for the deadline that a timeout has set.
 pub(super) async fn interruption(
     options: &CallOptions,
+    grace: Option<Duration>,
     timeout: Option<(Duration, Instant)>,
 ) -> Interruption {
     let cancelled = async {
         wait_cancelled(options.cancel.as_ref()).await;
+        if let Some(grace) = grace {
+            Delay::new(grace).await;
+        }
         Interruption::Cancelled
     };
     let timed_out = async {

@@ -3,10 +3,10 @@
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use super::interrupt::{cancelled, interruption};
+use super::interrupt::{cancelled, interruption, unless};
 use super::invocation::Invocation;
 use crate::call::{CallInfo, Cancel};
-use crate::catalog::RegisteredTool;
+use crate::catalog::{Permit, RegisteredTool};
 use crate::error::{Stage, ToolError};
 use crate::future::{CatchUnwind, catch_panic, race};
 use crate::result::Body;
@@ -29,13 +29,13 @@ impl Invocation<'_> {
     }
 
     /// The handler deserializes each parameter just before it enters the function.
-    async fn enter(&self, role: Role, stage: Stage) -> Result<Body, ToolError> {
+    async fn enter(&self, role: Role, mut stage: Stage) -> Result<Body, ToolError> {
         self.refuse_if_cancelled()?;
         let deadline = self
             .timeout(role)
             .and_then(|timeout| Instant::now().checked_add(timeout));
         let call = CallInfo::new(self.options.clone(), deadline);
-        match self.start(role, &call).await {
+        match self.start(role, &call, &mut stage).await {
             Ok(Returned(Some(body))) => Ok(body),
             Ok(Returned(None)) => {
                 let report = self.tool.signature.refusal(self.arguments);
@@ -60,35 +60,43 @@ impl Invocation<'_> {
         Ok(())
     }
 
-    async fn start(&self, role: Role, call: &CallInfo) -> Answer {
-        let tool = self.tool;
+    async fn start(&self, role: Role, call: &CallInfo, stage: &mut Stage) -> Answer {
+        let (tool, options) = (self.tool, self.options);
         let input = Input {
             arguments: self.arguments,
             bindings: &tool.signature.bindings,
             call,
         };
+        let interrupted = || interruption(options, None, self.timeout(role).zip(call.deadline()));
         let work = match catch_panic(|| self.handlers.start(tool.index, role, input))? {
             Started::Running(work) => work,
-            Started::Ready(job) => Box::pin(on_thread(tool, job, input)),
+            Started::Ready(job) => {
+                let config = &self.view.catalog.config;
+                let permit = config.blocking_threads.acquire(config.max_blocking_threads);
+                // A thread that comes free too late must not start a call that nobody awaits.
+                let late = async { Err(interrupted().await) };
+                let permit = Box::pin(race(late, async { Ok(permit.await) })).await;
+                let permit = permit.map_err(|why| {
+                    *stage = Stage::NotRun;
+                    why.before_running(&tool.name, "a free thread")
+                })?;
+                Box::pin(on_thread(tool, job, input, permit))
+            }
             Started::Ended(answer) => return answer,
         };
         let (work, mut on_drop) = (CatchUnwind(Some(work)), CancelOnDrop(Some(call)));
-        let answer = if call.deadline().is_none() && call.options.cancel.is_none() {
+        let answer = if call.deadline().is_none() && options.cancel.is_none() {
             work.await?
         } else {
             // The timer is boxed, so that a call without one has a small future.
-            Box::pin(race(work, self.interrupted(role, call))).await?
+            let ended = Box::pin(unless(interrupted(), work)).await;
+            ended.map_err(|why| match role {
+                Role::Tool => why.while_running(&tool.name),
+                Role::Prompt => why.before_running(&tool.name, "the question to ask the user"),
+            })??
         };
         on_drop.0 = None;
         answer
-    }
-
-    async fn interrupted<T>(&self, role: Role, call: &CallInfo) -> Result<T, ToolError> {
-        let why = interruption(self.options, self.timeout(role).zip(call.deadline())).await;
-        Err(match role {
-            Role::Tool => why.while_running(&self.tool.name),
-            Role::Prompt => why.before_running(&self.tool.name, "the question to ask the user"),
-        })
     }
 }
 
@@ -103,8 +111,8 @@ impl Drop for CancelOnDrop<'_> {
     }
 }
 
-/// A thread for each call, and no pool: a tool that hangs cannot then starve the others.
-async fn on_thread(tool: &RegisteredTool, job: Job, input: Input<'_>) -> Answer {
+/// The thread holds the permit, since it may outlive a call that timed out.
+async fn on_thread(tool: &RegisteredTool, job: Job, input: Input<'_>, permit: Permit) -> Answer {
     let (arguments, bindings, call) = (
         input.arguments.clone().into_owned(),
         Arc::clone(&tool.signature.bindings),
@@ -114,13 +122,18 @@ async fn on_thread(tool: &RegisteredTool, job: Job, input: Input<'_>) -> Answer 
         tracing::Span::current(),
         tracing::dispatcher::get_default(Clone::clone),
     );
+    #[cfg(feature = "tokio")]
+    let runtime = tokio::runtime::Handle::try_current().ok();
     let (send, receive) = mpsc::channel();
     let done = Cancel::new();
     let signal = done.clone();
     let spawned = std::thread::Builder::new()
         .name(tool.declaration.name().to_owned())
         .spawn(move || {
+            let _permit = permit;
             let work = || {
+                #[cfg(feature = "tokio")]
+                let _entered = runtime.as_ref().map(tokio::runtime::Handle::enter);
                 span.in_scope(|| {
                     job(Input {
                         arguments: &arguments,

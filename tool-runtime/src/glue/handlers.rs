@@ -4,6 +4,7 @@
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
+use super::prompt::Timing;
 use crate::tool::{Answer, AsyncHandler, Handler, Input, Running, Spec, Tool, Tools};
 
 type Function<C> = fn(&C, Input<'_>) -> Answer;
@@ -52,12 +53,12 @@ impl<C: Send + Sync + 'static> Prompt<C> {
     }
 
     /// Gives a sync function a thread, as its `blocking` tool has.
-    pub fn blocking(self, is_sync: bool) -> Self
+    pub fn blocking<const SYNC: bool>(self, _: Timing<SYNC>) -> Self
     where
         C: Clone,
     {
         let function = match self.0 {
-            Handler::Async(function) if is_sync => function,
+            Handler::Async(function) if SYNC => function,
             other => return Self(other),
         };
         Self(Handler::blocking(Box::new(move |context, input| {

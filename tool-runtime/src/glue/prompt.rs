@@ -7,50 +7,28 @@ use crate::result::Body;
 use crate::tool::{Answer, Returned};
 
 /// Tells a future from a value.
-pub trait ChooseTiming {
-    /// `Later` or `Now`.
-    type Timing: Default;
-
+pub trait ChooseTiming<const SYNC: bool> {
     /// The way to get the function's result.
-    fn __timing(&self) -> Self::Timing {
-        Self::Timing::default()
+    fn __timing(&self) -> Timing<SYNC> {
+        Timing
     }
 }
 
-impl<F: Future> ChooseTiming for Probe<F> {
-    type Timing = Later;
-}
+impl<F: Future> ChooseTiming<false> for Probe<F> {}
 
-impl<T> ChooseTiming for &Probe<T> {
-    type Timing = Now;
-}
+impl<T> ChooseTiming<true> for &Probe<T> {}
 
-/// For an async function.
-#[derive(Debug, Default)]
-pub struct Later;
+/// Whether a function does its work in the call itself.
+pub struct Timing<const SYNC: bool>;
 
-impl Later {
-    /// Whether the function does its work in the call itself.
-    pub fn is_sync(self) -> bool {
-        false
-    }
-
+impl Timing<false> {
     /// Converts the result once it is there.
     pub async fn then<F: Future>(self, result: F, convert: fn(F::Output) -> Answer) -> Answer {
         convert(result.await)
     }
 }
 
-/// For a sync function.
-#[derive(Debug, Default)]
-pub struct Now;
-
-impl Now {
-    /// Whether the function does its work in the call itself.
-    pub fn is_sync(self) -> bool {
-        true
-    }
-
+impl Timing<true> {
     /// Converts the result at once, so that its error need not be `Send`.
     pub fn then<T>(self, result: T, convert: fn(T) -> Answer) -> Ready<Answer> {
         ready(convert(result))

@@ -84,6 +84,12 @@ impl<C> RegistryBuilder<C> {
         self
     }
 
+    /// How many `blocking` calls have a thread at once; 512 by default. The rest wait, within their timeout.
+    pub fn max_blocking_threads(mut self, threads: usize) -> Self {
+        self.config.max_blocking_threads = threads;
+        self
+    }
+
     /// The timeout of each async or `blocking` tool that has none of its own. Off by default.
     /// A plain sync tool cannot be interrupted.
     pub fn timeout(mut self, timeout: Duration) -> Self {
@@ -103,6 +109,12 @@ impl<C> RegistryBuilder<C> {
         C: 'static,
     {
         self.handlers.hooks.push(Box::new(hook));
+        self
+    }
+
+    /// The timeout of each `before` and `after`, which refuses the call or withholds its result. Off by default.
+    pub fn hook_timeout(mut self, timeout: Duration) -> Self {
+        self.config.hook_timeout = Some(timeout);
         self
     }
 

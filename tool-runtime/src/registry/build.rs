@@ -26,6 +26,11 @@ pub(super) fn build(
             "`max_concurrency` must be at least 1",
         ));
     }
+    if config.max_blocking_threads == 0 {
+        return Err(BuildError::of_registry(
+            "`max_blocking_threads` must be at least 1",
+        ));
+    }
 
     let (mut names, mut definitions) = (Names::default(), Vec::new());
     for (number, set) in sets.into_iter().enumerate() {

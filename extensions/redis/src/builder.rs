@@ -1,12 +1,12 @@
 //! The settings, and the first connection.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
-use redis::InfoDict;
-use redis::aio::{ConnectionManager, ConnectionManagerConfig};
 use tool_runtime::store::StoreError;
 
+use crate::connection::Connection;
 use crate::store::RedisStore;
 
 /// The settings of a [`RedisStore`]. [`RedisStore::builder`] makes one.
@@ -50,40 +50,18 @@ impl RedisStoreBuilder {
         self
     }
 
-    /// Connects, and checks that the server does not evict keys.
+    /// Connects, and checks that the server can keep the records.
     ///
     /// # Errors
-    /// If the server cannot be reached, or is set to evict keys: a lost record could repeat a write.
+    /// If the server cannot be reached, is a replica, a cluster node or a sentinel, or is set to
+    /// evict keys: a lost record could repeat a write.
     pub async fn connect(self) -> Result<RedisStore, StoreError> {
-        // Retries are off so that a call is refused at once. The next call reconnects.
-        let config = ConnectionManagerConfig::new()
-            .set_number_of_retries(0)
-            .set_connection_timeout(Some(self.timeout))
-            .set_response_timeout(Some(self.timeout));
         let client = redis::Client::open(self.url)?;
-        let mut connection = ConnectionManager::new_with_config(client, config).await?;
-        if let Some(policy) = eviction_policy(&mut connection).await {
-            return Err(format!(
-                "this Redis evicts keys ({policy}), so a write could run twice; set `maxmemory-policy noeviction`"
-            )
-            .into());
-        }
         Ok(RedisStore {
-            connection,
+            connection: Arc::new(Connection::open(client, self.timeout).await?),
             prefix: self.prefix,
         })
     }
-}
-
-/// `None` if the server evicts nothing, or forbids `INFO`, so that we cannot tell.
-async fn eviction_policy(connection: &mut ConnectionManager) -> Option<String> {
-    let info: InfoDict = redis::cmd("INFO")
-        .arg("memory")
-        .query_async(connection)
-        .await
-        .ok()?;
-    let (limit, policy): (u64, String) = (info.get("maxmemory")?, info.get("maxmemory_policy")?);
-    (limit > 0 && policy != "noeviction").then_some(policy)
 }
 
 // The address may hold a password.

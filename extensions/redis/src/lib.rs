@@ -15,9 +15,11 @@
 //!
 //! It runs under tokio. For TLS, depend on version 1 of the `redis` crate with one of its TLS
 //! features, and use a `rediss://` address. Redis must not lose or evict keys:
-//! see the guards page of the manual.
+//! see the stores page of the manual.
 
 mod builder;
+mod connection;
+mod server;
 mod store;
 
 pub use builder::RedisStoreBuilder;

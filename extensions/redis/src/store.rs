@@ -1,50 +1,60 @@
-//! The `Store` implementation: `GET`, and a compare-and-swap script.
+//! The `Store` implementation: one script that reads, and one that compares and swaps.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
-use redis::aio::ConnectionManager;
-use redis::{Cmd, FromRedisValue, RedisError};
+use redis::Cmd;
 use tool_runtime::store::{Store, StoreFuture};
+
+use crate::connection::Connection;
 
 /// Redis refuses an expiry that overflows its clock.
 const MAX_TTL: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
+/// Both scripts start with this. A primary that became a replica still answers reads, from data
+/// that may be stale, so a script that writes nothing finds out by a `SET` that cannot apply.
+const READ: &str = "
+local record = redis.call('GET', KEYS[1])
+local function unless_replica(answer)
+  local probe = redis.pcall('SET', KEYS[1], '', 'PX', 1, record and 'NX' or 'XX')
+  if type(probe) == 'table' and probe.err and probe.err:find('READONLY') then return probe end
+  return answer
+end";
+
+const GET: &str = "
+return unless_replica(record)";
+
 /// Each record is passed as a presence flag and its bytes, since an empty record is not a missing one.
 const COMPARE_AND_SWAP: &str = "
-local expected = ARGV[1] == '1' and ARGV[2]
-if redis.call('GET', KEYS[1]) ~= expected then return 0 end
+if record ~= (ARGV[1] == '1' and ARGV[2]) then return unless_replica(0) end
 if ARGV[3] == '1' then redis.call('SET', KEYS[1], ARGV[4], 'PX', ARGV[5]) else redis.call('DEL', KEYS[1]) end
 return 1";
 
 /// Records in one Redis server. It reconnects by itself, and its clones share one connection.
 #[derive(Clone)]
 pub struct RedisStore {
-    pub(crate) connection: ConnectionManager,
+    pub(crate) connection: Arc<Connection>,
     pub(crate) prefix: String,
 }
 
 impl RedisStore {
-    async fn send<T: FromRedisValue>(&self, command: &Cmd) -> Result<T, RedisError> {
-        command.query_async(&mut self.connection.clone()).await
-    }
-
-    fn key(&self, key: &str) -> String {
-        format!("{}{key}", self.prefix)
+    fn eval(&self, script: &str, key: &str) -> Cmd {
+        let mut command = redis::cmd("EVAL");
+        let key = format!("{}{key}", self.prefix);
+        command.arg([READ, script].concat()).arg(1).arg(key);
+        command
     }
 }
 
-/// The manager learns that its connection is dead only by failing on it, and then makes a new one.
-fn is_disconnected(error: &RedisError) -> bool {
-    (error.is_io_error() || error.is_unrecoverable_error()) && !error.is_timeout()
-}
-
+// A command that fails is sent once more, on a new connection. One that timed out is not, since its
+// caller has waited long enough.
 impl Store for RedisStore {
     fn get<'a>(&'a self, key: &'a str) -> StoreFuture<'a, Option<Vec<u8>>> {
         Box::pin(async move {
-            let command = Cmd::get(self.key(key));
-            Ok(match self.send(&command).await {
-                Err(error) if is_disconnected(&error) => self.send(&command).await?,
+            let command = self.eval(GET, key);
+            Ok(match self.connection.send(&command).await {
+                Err(error) if !error.is_timeout() => self.connection.send(&command).await?,
                 result => result?,
             })
         })
@@ -58,21 +68,23 @@ impl Store for RedisStore {
         ttl: Duration,
     ) -> StoreFuture<'a, bool> {
         Box::pin(async move {
-            let mut command = redis::cmd("EVAL");
-            command.arg(COMPARE_AND_SWAP).arg(1).arg(self.key(key));
+            let mut command = self.eval(COMPARE_AND_SWAP, key);
             for record in [expected, new] {
                 command
                     .arg(record.is_some())
                     .arg(record.unwrap_or_default());
             }
             command.arg(ttl.min(MAX_TTL).as_millis().max(1).to_string());
-            match self.send(&command).await {
-                // A mismatch on the retry is an error, since the first attempt may have been applied.
-                Err(error) if is_disconnected(&error) => self
-                    .send::<bool>(&command)
-                    .await?
-                    .then_some(true)
-                    .ok_or(error.into()),
+            match self.connection.send(&command).await {
+                Err(error) if !error.is_timeout() => {
+                    let swapped = self.connection.send(&command).await?;
+                    // Unless the server refused the first attempt, that may be what the second met.
+                    if swapped || error.code().is_some() {
+                        Ok(swapped)
+                    } else {
+                        Err(error.into())
+                    }
+                }
                 result => Ok(result?),
             }
         })

@@ -10,23 +10,28 @@ use tempfile::TempDir;
 pub(crate) struct Server {
     folder: TempDir,
     port: u16,
+    options: Vec<String>,
     process: Option<Child>,
 }
 
 impl Server {
     pub(crate) fn new() -> Self {
-        let port = TcpListener::bind("127.0.0.1:0")
-            .unwrap()
-            .local_addr()
-            .unwrap()
-            .port();
+        Self::with_options(&[])
+    }
+
+    pub(crate) fn with_options(options: &[&str]) -> Self {
         let mut server = Self {
             folder: TempDir::new().unwrap(),
-            port,
+            port: free_port(),
+            options: options.iter().map(|&option| option.to_owned()).collect(),
             process: None,
         };
         server.start();
         server
+    }
+
+    pub(crate) fn port(&self) -> u16 {
+        self.port
     }
 
     pub(crate) fn url(&self) -> String {
@@ -53,6 +58,7 @@ impl Server {
                 "--save",
                 "",
             ])
+            .args(&self.options)
             .current_dir(self.folder.path())
             .stdout(Stdio::null())
             .spawn();
@@ -67,6 +73,13 @@ impl Server {
         }
     }
 
+    /// `STOP` stalls the server with its sockets open, and `CONT` lets it go on.
+    pub(crate) fn signal(&self, name: &str) {
+        let command = format!("kill -{name} {}", self.process.as_ref().unwrap().id());
+        let status = Command::new("sh").args(["-c", &command]).status();
+        assert!(status.unwrap().success());
+    }
+
     pub(crate) fn send(&self, words: &[&str]) -> redis::RedisResult<redis::Value> {
         redis::cmd(words[0])
             .arg(&words[1..])
@@ -78,6 +91,11 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.stop();
     }
+}
+
+pub(crate) fn free_port() -> u16 {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.local_addr().unwrap().port()
 }
 
 pub(crate) fn wait_until(mut holds: impl FnMut() -> bool) {

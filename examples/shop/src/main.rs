@@ -13,7 +13,7 @@ use tool_mcp::Server;
 /// A shop's support tools. With no command, plays a short story.
 #[derive(Parser)]
 struct Arguments {
-    /// Keep the data in this SQLite file, in place of memory
+    /// Keep the data, approvals and run-once records in this SQLite file, in place of memory
     #[arg(long, global = true, value_name = "FILE")]
     db: Option<PathBuf>,
     #[command(subcommand)]
@@ -46,7 +46,7 @@ async fn main() -> anyhow::Result<()> {
         .with_writer(std::io::stderr)
         .with_max_level(tracing_subscriber::filter::LevelFilter::WARN)
         .init();
-    let registry = shop::registry()?;
+    let registry = shop::registry(arguments.db.as_deref()).await?;
     let session = Session::new(Db::open(arguments.db.as_deref())?, "front-desk");
     match arguments.command {
         None => story::play(&registry, &session).await,

@@ -3,4 +3,5 @@
 mod browser;
 mod chat;
 mod mcp;
+mod restart;
 mod tools;

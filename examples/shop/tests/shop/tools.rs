@@ -8,7 +8,7 @@ struct Desk(Registry<Session>, Session);
 impl Desk {
     fn on(file: Option<&std::path::Path>) -> Self {
         Self(
-            shop::registry().unwrap(),
+            block_on(shop::registry(file)).unwrap(),
             Session::new(Db::open(file).unwrap(), "desk"),
         )
     }

@@ -1,7 +1,7 @@
 //! Scripted calls, slips included, and what a model would read after each.
 
 use shop::Session;
-use tool_runtime::{Decision, Registry};
+use tool_runtime::{Decision, Registry, escape_hidden};
 
 const REFUND: &str = r#"{"order_id": "ORD-1001", "reason": "It arrived broken."}"#;
 
@@ -48,7 +48,11 @@ pub(crate) async fn play(registry: &Registry<Session>, session: &Session) {
             let resumed = registry
                 .resume(session, pending.token(), Decision::Approve)
                 .await;
-            println!("# The person approves.\n{}\n", resumed.text());
+            let question = escape_hidden(pending.reason());
+            println!(
+                "# The person is asked: {question}\n# The person approves.\n{}\n",
+                resumed.text()
+            );
         }
     }
 }

@@ -1,7 +1,7 @@
 use rusqlite::{Connection, TransactionBehavior};
 use tool_runtime::tool;
 
-use super::orders::{Status, find};
+use super::orders::{Order, Status, find};
 use crate::db::Db;
 use crate::error::OrderError;
 use crate::session::Clerk;
@@ -44,7 +44,7 @@ pub(crate) fn cancel_order(
     destructive,
     closed_world,
     blocking,
-    confirm,
+    confirm = describe_refund,
     once = "10m",
     title = "Refund an order"
 )]
@@ -60,21 +60,45 @@ pub(crate) fn refund_order(
 ) -> Result<String, OrderError> {
     let mut db = db.lock();
     let change = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let order = find(&change, order_id)?;
-    match order.status {
-        Status::Shipped => set_status(&change, order_id, Status::Refunded)?,
-        Status::Pending => return Err(OrderError::NotShipped(order.order_id)),
-        Status::Cancelled | Status::Refunded => return Err(OrderError::PaidBack(order.order_id)),
-    }
+    // The order may have changed while the person was deciding.
+    let order = refundable(&change, order_id)?;
+    set_status(&change, order_id, Status::Refunded)?;
     change.execute(
         "INSERT INTO refunds VALUES (?1, ?2, ?3)",
         (order_id, reason, &clerk.0),
     )?;
     change.commit()?;
-    let (euros, cents) = (order.total_cents / 100, order.total_cents % 100);
+    Ok(format!("{} was paid back for {order_id}.", price(&order)))
+}
+
+/// The question that the person is asked. Nobody is asked about an order that cannot be refunded.
+fn describe_refund(db: &Db, _: &Clerk, order_id: &str, _: &str) -> Result<String, OrderError> {
+    let db = db.lock();
+    let order = refundable(&db, order_id)?;
+    let customer: String = db.query_row(
+        "SELECT format('%s (%s)', name, email) FROM customers
+         JOIN orders ON customer_id = customers.id WHERE orders.id = ?1",
+        [order_id],
+        |row| row.get(0),
+    )?;
     Ok(format!(
-        "{euros}.{cents:02} EUR was paid back for {order_id}."
+        "Refund {} to {customer} for {order_id}?",
+        price(&order)
     ))
+}
+
+fn refundable(db: &Connection, order_id: &str) -> Result<Order, OrderError> {
+    let order = find(db, order_id)?;
+    match order.status {
+        Status::Shipped => Ok(order),
+        Status::Pending => Err(OrderError::NotShipped(order.order_id)),
+        Status::Cancelled | Status::Refunded => Err(OrderError::PaidBack(order.order_id)),
+    }
+}
+
+fn price(order: &Order) -> String {
+    let (euros, cents) = (order.total_cents / 100, order.total_cents % 100);
+    format!("{euros}.{cents:02} EUR")
 }
 
 fn set_status(db: &Connection, order_id: &str, status: Status) -> rusqlite::Result<()> {

@@ -58,7 +58,7 @@ async function visit(page) {
   const approved = call("refund_order", { order_id: "ORD-1001", reason: "It arrived broken." });
   await page.getByRole("button", { name: "Decline" }).click();
   assert.match(JSON.parse(await declined).error, /^DECLINED/);
-  await page.locator("dialog").getByText("ORD-1001").waitFor();
+  await page.locator("dialog").getByText("Refund 45.00 EUR to Ada (ada@example.com) for ORD-1001?").waitFor();
   await page.screenshot({ path: setup.screenshot });
   await page.getByRole("button", { name: "Approve" }).click();
   assert.equal(await approved, "45.00 EUR was paid back for ORD-1001.");

@@ -137,6 +137,34 @@ fn a_refund_is_paid_once_whatever_the_reason() {
 }
 
 #[test]
+fn the_person_is_told_who_gets_how_much_and_is_not_asked_in_vain() {
+    let desk = Desk::on(None);
+    let ask = |id| desk.call("refund_order", json!({"order_id": id, "reason": "Torn."}));
+    assert_eq!(
+        ask("ORD-1002").pending().unwrap().reason(),
+        "Refund 8.50 EUR to Ada (ada@example.com) for ORD-1002?"
+    );
+    for (id, code) in [("ORD-1003", "not_shipped"), ("ORD-9", "not_found")] {
+        let refused = ask(id);
+        assert!(refused.pending().is_none());
+        assert_eq!(refused.error().unwrap().code(), code);
+    }
+}
+
+#[test]
+fn an_order_that_was_refunded_while_the_person_decided_is_not_paid_again() {
+    let desk = Desk::on(None);
+    let held = desk.call(
+        "refund_order",
+        json!({"order_id": "ORD-1002", "reason": "Wet."}),
+    );
+    assert!(!desk.refund("ORD-1002", "Torn.").is_error());
+    let token = held.pending().unwrap().token();
+    let late = block_on(desk.0.resume(&desk.1, token, Decision::Approve));
+    assert_eq!(late.error().unwrap().code(), "already_paid_back");
+}
+
+#[test]
 fn a_failing_database_shows_no_sql_and_changes_nothing() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let desk = Desk::on(Some(file.path()));
@@ -167,7 +195,8 @@ fn the_story_plays() {
         "Fountain pen",
         "already cancelled",
         "CONFIRMATION_REQUIRED",
-        "45.00 EUR",
+        "Refund 45.00 EUR to Ada",
+        "45.00 EUR was paid back",
         "Already done",
     ];
     tool_tests::assert_prints(env!("CARGO_BIN_EXE_shop"), &pieces);

@@ -25,6 +25,7 @@ fn a_yes_runs_the_call_that_was_shown() {
     let run = refund("Y\n");
     let shown = r#"refund_order {"order_id":"ORD-1001","reason":"Broken"}"#;
     assert!(run.stderr.contains(shown), "{run:?}");
+    assert!(run.stderr.contains("Refund 45.00 EUR to Ada"), "{run:?}");
     assert_eq!(run.results()[0], "45.00 EUR was paid back for ORD-1001.");
     assert!(run.results()[1].contains("Desk lamp"));
     assert_eq!(run.requests[1]["messages"][2]["tool_call_id"], "call_0");

@@ -58,7 +58,8 @@ async def use(target: str, revision: str) -> None:
         assert "ORD-1001" in await refunded()
 
         assert "Already done" in text(await client.call_tool("refund_order", refund))
-        assert len(questions) == 2 and all("ORD-1001" in question for question in questions), questions
+        asked = "Refund 45.00 EUR to Ada (ada@example.com) for ORD-1001?"
+        assert len(questions) == 2 and all(asked in question for question in questions), questions
 
 
 asyncio.run(use(*sys.argv[1:]))

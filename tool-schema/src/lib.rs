@@ -9,5 +9,6 @@ pub mod model;
 pub mod names;
 pub mod normalize;
 pub mod raw;
+pub mod references;
 pub mod text;
 pub mod validate;

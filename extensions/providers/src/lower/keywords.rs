@@ -1,7 +1,7 @@
 //! Moves the keywords that a dialect does not support into the description.
 
 use serde_json::Value;
-use tool_schema::raw::list;
+use tool_schema::raw::{list, members, strings};
 
 use super::walk::{Node, add_sentence, description, into_node, take, visit};
 use super::{Lowering, Unsupported, mark};
@@ -102,9 +102,28 @@ fn sentence(key: &str, value: &Value) -> Option<String> {
             });
             rules.collect::<Vec<_>>().join(" ")
         }
+        "dependentRequired" => {
+            let rules = members(Some(value)).filter_map(|(key, names)| {
+                let names: Vec<_> = strings(Some(names)).collect();
+                (!names.is_empty())
+                    .then(|| format!("If {key} is given, also give {}.", names.join(" and ")))
+            });
+            rules.reduce(|all, rule| format!("{all} {rule}"))?
+        }
+        "dependentSchemas" => members(Some(value))
+            .map(|(key, schema)| format!("If {key} is given, also: {}.", summarize(schema)))
+            .reduce(|all, rule| format!("{all} {rule}"))?,
+        "unevaluatedProperties" if *value == false => "No other key.".to_owned(),
+        "unevaluatedItems" if *value == false => "No other item.".to_owned(),
+        "unevaluatedProperties" if value.is_object() => {
+            format!("Any other key holds: {}.", summarize(value))
+        }
+        "unevaluatedItems" if value.is_object() => {
+            format!("Any other item is: {}.", summarize(value))
+        }
         "allOf" => format!("Also: {}.", join_items(value, summarize, " and ")),
         "oneOf" | "if" | "then" | "else" | "contains" | "minContains" | "maxContains"
-        | "dependentRequired" | "dependentSchemas" | "contentEncoding" | "contentMediaType" => {
+        | "contentEncoding" | "contentMediaType" => {
             format!("JSON Schema {key}: {value}.")
         }
         _ => return None,

@@ -5,6 +5,7 @@
 
 mod budget;
 pub(crate) mod dialects;
+mod drafts;
 mod keywords;
 mod normalize;
 mod objects;

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 use tool_schema::raw::{Place, list};
 
 use super::walk::{Node, child_path, children, is_type, take};
-use super::{Lowering, Unsupported, mark};
+use super::{Lowering, Unsupported, drafts, mark};
 
-/// Removes `$schema` and numeric formats, and rewrites boolean schemas and draft-07 tuples.
+/// Removes `$schema` and numeric formats, and rewrites boolean schemas and what older drafts spell otherwise.
 pub(super) fn basic(tool: &mut Lowering) -> Result<(), Unsupported> {
     if !tool.schema.is_object() {
         return Err(Unsupported::new(
@@ -14,6 +14,7 @@ pub(super) fn basic(tool: &mut Lowering) -> Result<(), Unsupported> {
             "its input schema is not a JSON object",
         ));
     }
+    drafts::upgrade(tool);
     tool.try_visit(|_, node, path| {
         node.retain(|key, _| {
             !matches!(key.as_str(), "$schema" | "$id" | "$comment") && !mark::is_mark(key)
@@ -21,16 +22,13 @@ pub(super) fn basic(tool: &mut Lowering) -> Result<(), Unsupported> {
         if has_type(node, "integer") || has_type(node, "number") {
             take(node, "format");
         }
-        if node.get("items").is_some_and(Value::is_array) {
-            let positions = take(node, "items");
-            let rest = take(node, "additionalItems");
-            node.extend(positions.map(|positions| ("prefixItems".to_owned(), positions)));
-            node.extend(rest.map(|rest| ("items".to_owned(), rest)));
-        }
         if node.get("items") == Some(&Value::Bool(false)) {
             take(node, "items");
             let positions = list(node.get("prefixItems")).len();
-            node.entry("maxItems").or_insert(positions.into());
+            let most = node.entry("maxItems").or_insert(positions.into());
+            if most.as_f64() > Some(positions as f64) {
+                *most = positions.into();
+            }
         }
         for (path, child) in children(node, path) {
             match child {

@@ -93,7 +93,7 @@ pub(super) fn require_types(tool: &mut Lowering) -> Result<(), Unsupported> {
         // The schemas under these need no type, and would move into the description later anyway.
         keywords::retain_in(tool, node, path, |key, _| {
             let others = ["oneOf", "contains", "propertyNames", "dependentSchemas"];
-            !keywords::is_logic(key) && !others.contains(&key)
+            !keywords::is_logic(key) && !others.contains(&key) && !key.starts_with("unevaluated")
         });
         let closed = node.get("additionalProperties") == Some(&Value::Bool(false));
         let no_arguments = path.is_empty() && !node.contains_key("additionalProperties");
@@ -219,6 +219,18 @@ pub(super) fn rename(tool: &mut Lowering, charset: Charset) -> Result<(), Unsupp
                 .filter_map(Value::as_str)
                 .map(|name| send(name).into())
                 .collect();
+        }
+        for keyword in ["dependentRequired", "dependentSchemas"] {
+            if let Some(Value::Object(rules)) = node.get_mut(keyword) {
+                for (name, mut rule) in std::mem::take(rules) {
+                    for needed in rule.as_array_mut().into_iter().flatten() {
+                        if let Value::String(needed) = needed {
+                            *needed = send(needed);
+                        }
+                    }
+                    rules.insert(send(&name), rule);
+                }
+            }
         }
         if !originals.is_empty() {
             node.insert(mark::NAMES.into(), originals.into());

@@ -249,7 +249,9 @@ fn applies_to(key: &str, kind: &Value) -> bool {
             kind == "number" || kind == "integer"
         }
         _ if key == "items" || key.ends_with("Items") => kind == "array",
-        "required" | "properties" | "propertyNames" => kind == "object",
+        "required" | "properties" | "propertyNames" | "dependentRequired" | "dependentSchemas" => {
+            kind == "object"
+        }
         _ if key.ends_with("Properties") => kind == "object",
         _ => kind != "null",
     }

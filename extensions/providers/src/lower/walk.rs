@@ -19,9 +19,12 @@ pub(super) fn child_path(path: &str, key: &str, place: Place<'_>, child: &Value)
     Some(match (key, place) {
         ("properties" | "$defs" | "definitions", Place::Name(name)) => join_path(path, name),
         ("patternProperties" | "dependentSchemas", Place::Name(_)) => join_path(path, "*"),
-        ("additionalProperties" | "propertyNames", Place::Only) if child.is_object() => {
+        ("additionalProperties" | "unevaluatedProperties" | "propertyNames", Place::Only)
+            if child.is_object() =>
+        {
             join_path(path, "*")
         }
+        ("unevaluatedItems", Place::Only) if child.is_object() => format!("{path}[]"),
         ("prefixItems", Place::Index(index)) => format!("{path}[{index}]"),
         ("items" | "contains", Place::Only) => format!("{path}[]"),
         ("anyOf" | "oneOf" | "allOf", Place::Index(_)) => path.to_owned(),

@@ -62,21 +62,62 @@ fn a_bad_default_or_example_names_the_tool_and_the_fault() {
     }
 }
 
+/// This also fails if some crate of the workspace turns the feature on for the others.
 #[test]
-fn a_rule_that_would_go_unenforced_is_refused_by_name() {
+#[cfg(not(feature = "foreign-schemas"))]
+fn a_rule_that_would_go_unenforced_is_refused_by_name_with_the_feature_that_enforces_it() {
     for (schema, named) in [
         (json!({"if": true}), "`if`"),
         (json!({"items": {"contains": true}}), "`contains`"),
         (json!({"$defs": {"unused": {"$anchor": "a"}}}), "`$anchor`"),
         (json!({"$id": "inner"}), "`$id`"),
         (json!({"$ref": "other.json"}), "is remote or an anchor"),
-        (json!({"$ref": "#/nowhere"}), "points at nothing"),
-        (json!({"$ref": "#/properties/v"}), "leads back to itself"),
         (json!({"$schema": "urn:custom"}), "`$schema`"),
         (json!({"pattern": "(?=a)"}), "the pattern `(?=a)`"),
-        (json!({"minimum": "1"}), "`minimum` must be a number"),
+        (
+            json!({"patternProperties": {"(?!a)": true}}),
+            "the pattern `(?!a)`",
+        ),
     ] {
         let error = echo(json!({"type": "object", "properties": {"v": schema}}), true).unwrap_err();
-        assert!(error.to_string().contains(named), "{error}");
+        let error = error.to_string();
+        assert!(
+            error.contains(named) && error.contains("`foreign-schemas`"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_malformed_schema_is_refused_and_no_feature_is_offered() {
+    for (schema, named) in [
+        (json!({"$ref": "#/nowhere"}), "points at nothing"),
+        (json!({"$ref": "#/properties/v"}), "leads back to itself"),
+        (
+            json!({"dependencies": {"a": {"$ref": "#/properties/v"}}}),
+            "leads back to itself",
+        ),
+        (json!({"minimum": "1"}), "`minimum` must be a number"),
+        (
+            json!({"dependentRequired": {"a": "b"}}),
+            "`dependentRequired.a` must be a list of names",
+        ),
+        (
+            json!({"dependencies": ["a"]}),
+            "`dependencies` must be an object",
+        ),
+        (json!({"propertyNames": "a"}), "stands where a schema must"),
+        (json!({"items": [1]}), "stands where a schema must"),
+        (
+            json!({"items": [{}], "prefixItems": [{}]}),
+            "`items` must be one schema",
+        ),
+    ] {
+        let error = echo(json!({"type": "object", "properties": {"v": schema}}), true).unwrap_err();
+        let error = error.to_string();
+        assert!(
+            error.contains(named) && !error.contains("foreign-schemas"),
+            "{error}"
+        );
     }
 }

@@ -5,9 +5,13 @@ mod batches;
 mod build;
 mod data;
 mod error_prefixes;
+#[cfg(feature = "foreign-schemas")]
+mod foreign_schemas;
 mod groups;
 mod limits;
+mod null_words;
 mod numbers;
+mod other_languages;
 mod parsers;
 mod patterns;
 mod properties;

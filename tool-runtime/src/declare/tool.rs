@@ -65,12 +65,17 @@ pub(crate) fn declare(
             *declaration.input_schema_mut() = publish(input.schema);
             (declaration, compiled, input.bindings)
         }
-        Origin::Dynamic(declaration) if declaration.input_schema()["type"] != "object" => {
-            return Err("its input schema must have `\"type\": \"object\"` at the root".into());
-        }
         Origin::Dynamic(declaration) => {
             let mut declaration = declaration.clone();
             let schema = declaration.input_schema_mut();
+            // Arguments are always an object, so a root with no type, such as `{}`, can mean only that.
+            if *schema == true {
+                *schema = json!({});
+            }
+            let root = schema.as_object_mut();
+            if root.is_none_or(|root| root.entry("type").or_insert("object".into()) != "object") {
+                return Err("its input schema must have `\"type\": \"object\"` at the root".into());
+            }
             limit_to_choices(&mut |parameter, values| {
                 choose_as_written(schema, parameter, values)
             })?;

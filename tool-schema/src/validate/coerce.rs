@@ -2,9 +2,10 @@
 
 use super::names::fold;
 use super::node::{Additional, Id, Node, ROOT, Types, object_rules};
+use super::placeholder::is_blank;
 use super::repair::Repairer;
 use super::report::{Fix, Report};
-use super::violation::{is_blank, is_in_enum};
+use super::violation::is_in_enum;
 use crate::json::{Json, Number, PathRef, parse_with};
 
 impl<'a> Repairer<'_, 'a> {

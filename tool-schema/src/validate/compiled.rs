@@ -5,6 +5,8 @@ use serde_json::Value;
 use super::coerce::unwrap_arguments;
 use super::compile::{Source, compile};
 use super::defaults::{finalize, finalize_node};
+#[cfg(feature = "foreign-schemas")]
+use super::foreign::Foreign;
 use super::link::link;
 use super::node::{Group, Id, Node, ROOT, needs_finalizing};
 use super::repair::Repairer;
@@ -26,21 +28,51 @@ pub struct CompiledSchema {
     steps_per_byte: usize,
     /// Whether `finalize` has work below the root even when every number is a plain integer.
     finalizes_deep: bool,
+    /// What decides in place of the nodes, for a schema that they cannot express.
+    #[cfg(feature = "foreign-schemas")]
+    foreign: Option<Box<Foreign>>,
 }
 
 impl CompiledSchema {
     /// Compiles a normalized schema. What its Rust types know counts, and defaults are filled in.
     pub fn of_types(schema: &Schema) -> Result<Self, String> {
-        Self::new(compile(schema, &schema.clone().into_value(), Source::Rust)?)
+        match compile(schema, &schema.clone().into_value(), Source::Rust) {
+            Ok(nodes) => Self::new(nodes),
+            Err(error) if error.is_unsupported => {
+                Err(format!("{}; state the rule another way", error.reason))
+            }
+            Err(error) => Err(error.reason),
+        }
     }
 
     /// Compiles a schema that was given at run time, to be enforced as written.
     pub fn as_written(document: &Value) -> Result<Self, String> {
-        Self::new(compile(
-            &Schema::from_value(document),
-            document,
-            Source::Dynamic,
-        )?)
+        match compile(&Schema::from_value(document), document, Source::Dynamic) {
+            Ok(nodes) => Self::new(nodes),
+            Err(error) if error.is_unsupported => Self::foreign(document, &error.reason),
+            Err(error) => Err(error.reason),
+        }
+    }
+
+    #[cfg(feature = "foreign-schemas")]
+    fn foreign(document: &Value, _reason: &str) -> Result<Self, String> {
+        let foreign = Foreign::new(document)?;
+        let local = foreign.localized();
+        let nodes = compile(&Schema::from_value(local), local, Source::Foreign);
+        Ok(Self {
+            foreign: Some(Box::new(foreign)),
+            // A valid call does not pass the validator, which is what notices an odd number.
+            finalizes_deep: true,
+            ..Self::new(nodes.map_err(|error| error.reason)?)?
+        })
+    }
+
+    #[cfg(not(feature = "foreign-schemas"))]
+    fn foreign(_document: &Value, reason: &str) -> Result<Self, String> {
+        Err(format!(
+            "{reason}; state the rule another way, or turn on the `foreign-schemas` feature of \
+             tool-runtime, which enforces any JSON Schema that needs no remote document"
+        ))
     }
 
     fn new(mut nodes: Vec<Node>) -> Result<Self, String> {
@@ -55,13 +87,31 @@ impl CompiledSchema {
             nodes,
             steps_per_byte,
             finalizes_deep,
+            #[cfg(feature = "foreign-schemas")]
+            foreign: None,
         })
     }
 
     /// Whether `value` is valid as it stands.
     pub fn is_valid(&self, value: &Json<'_>) -> bool {
         let mut validator = self.validator(value.weight());
-        validator.is_valid(ROOT, value) && !validator.is_exhausted()
+        self.accepts(&mut validator, value) && !validator.is_exhausted()
+    }
+
+    #[inline(always)]
+    fn accepts(&self, validator: &mut Validator<'_>, value: &Json<'_>) -> bool {
+        #[cfg(feature = "foreign-schemas")]
+        if let Some(foreign) = &self.foreign {
+            // Either/or groups are declared in `_meta`, so only the nodes know them.
+            let mut groups = self.nodes[ROOT]
+                .object
+                .iter()
+                .flat_map(|rules| &rules.groups);
+            return groups
+                .all(|group| matches!(value, Json::Object(members) if group.holds(members)))
+                && foreign.is_valid(value);
+        }
+        validator.is_valid(ROOT, value)
     }
 
     /// Requires one of `names` to be given, and with `only_one` no more than that.
@@ -106,7 +156,7 @@ impl CompiledSchema {
         if settings.repair {
             unwrap_arguments(&self.nodes, value, settings.max_depth, report);
         }
-        if report.is_ok() && !validator.is_valid(ROOT, value) && !validator.is_exhausted() {
+        if report.is_ok() && !self.accepts(&mut validator, value) && !validator.is_exhausted() {
             Repairer::new(&mut validator, settings, report).repair_value(
                 ROOT,
                 value,
@@ -128,6 +178,10 @@ impl CompiledSchema {
                         "The arguments do not fit the schema.".into()
                     });
                 }
+            }
+            #[cfg(feature = "foreign-schemas")]
+            if let Some(foreign) = self.foreign.as_ref().filter(|_| report.is_ok()) {
+                foreign.check(value, report);
             }
         }
         if report.is_ok() {

@@ -17,11 +17,6 @@ const UNSUPPORTED: &[&str] = &[
     "contains",
     "minContains",
     "maxContains",
-    "propertyNames",
-    "dependentRequired",
-    "dependentSchemas",
-    "dependencies",
-    "additionalItems",
     "unevaluatedItems",
     "unevaluatedProperties",
     "$anchor",
@@ -31,7 +26,7 @@ const UNSUPPORTED: &[&str] = &[
     "$recursiveRef",
 ];
 
-/// Draft 7 is here because many MCP servers name it. Where its keywords differ, they are refused.
+/// Draft 7 is here because many MCP servers name it, and its own keywords are read in any draft.
 const META_SCHEMAS: &[&str] = &[
     "json-schema.org/draft/2020-12/schema",
     "json-schema.org/draft/2019-09/schema",
@@ -43,7 +38,7 @@ pub(super) fn refuse_unsupported(keywords: &Keywords, is_root: bool) -> Compiled
         |name: &&String| UNSUPPORTED.contains(&name.as_str()) || (*name == "$id" && !is_root);
     if let Some(name) = keywords.keys().find(unsupported) {
         return Err(format!(
-            "the schema uses `{name}`, which would not be enforced; state the rule another way"
+            "the schema uses `{name}`, which would not be enforced"
         ));
     }
     let standard = |address: &str| {
@@ -54,7 +49,7 @@ pub(super) fn refuse_unsupported(keywords: &Keywords, is_root: bool) -> Compiled
     };
     match keywords.get("$schema") {
         Some(address) if !address.as_str().is_some_and(standard) => Err(format!(
-            "the `$schema` {address} is not JSON Schema 2020-12; remove it"
+            "the `$schema` {address} is not JSON Schema 2020-12, 2019-09 or draft-07"
         )),
         _ => Ok(()),
     }
@@ -62,8 +57,9 @@ pub(super) fn refuse_unsupported(keywords: &Keywords, is_root: bool) -> Compiled
 
 /// Names a keyword whose value was not the schemas that it must hold, and so was left untyped.
 pub(super) fn refuse_malformed(keywords: &Keywords) -> Compiled<()> {
-    for name in keywords.keys() {
+    for (name, value) in keywords {
         let what = match name.as_str() {
+            "items" if value.is_array() => continue,
             "properties" | "patternProperties" | "$defs" | "definitions" => "an object",
             "allOf" | "anyOf" | "oneOf" | "prefixItems" => "a list of schemas",
             "items" | "additionalProperties" | "not" => "a schema",
@@ -76,6 +72,10 @@ pub(super) fn refuse_malformed(keywords: &Keywords) -> Compiled<()> {
 
 pub(super) fn must_be(keyword: &str, what: &str) -> String {
     format!("`{keyword}` must be {what}")
+}
+
+pub(super) fn names(value: &Value, keyword: &str) -> Compiled<Vec<String>> {
+    serde_json::from_value(value.clone()).map_err(|_| must_be(keyword, "a list of names"))
 }
 
 pub(super) fn has_any(keywords: &Keywords, names: &[&str]) -> bool {
@@ -171,20 +171,21 @@ pub(super) fn number_rules(schema: &Schema) -> Compiled<Option<Box<NumberRules>>
     Ok((any.is_some() || rules.rust.is_some()).then(|| Box::new(rules)))
 }
 
-pub(super) fn string_rules(keywords: &Keywords) -> Compiled<Option<Box<StringRules>>> {
+/// `pattern` compiles a pattern, or gives `None` to leave it out.
+pub(super) fn string_rules(
+    keywords: &Keywords,
+    mut pattern: impl FnMut(&str) -> Compiled<Option<Pattern>>,
+) -> Compiled<Option<Box<StringRules>>> {
     if !has_any(keywords, &["minLength", "maxLength", "pattern"]) {
         return Ok(None);
     }
-    let pattern = |value: &Value| {
-        Pattern::new(
-            value
-                .as_str()
-                .ok_or_else(|| must_be("pattern", "a string"))?,
-        )
-    };
     Ok(Some(Box::new(StringRules {
         length: count(keywords, "minLength", "maxLength")?,
-        pattern: keywords.get("pattern").map(pattern).transpose()?,
+        pattern: match keywords.get("pattern") {
+            Some(Value::String(source)) => pattern(source)?,
+            Some(_) => return Err(must_be("pattern", "a string")),
+            None => None,
+        },
     })))
 }
 

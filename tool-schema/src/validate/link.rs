@@ -18,6 +18,7 @@ pub(super) fn link(nodes: &mut [Node]) -> Result<usize, String> {
     let mut steps_per_byte = 32;
     for id in 0..nodes.len() {
         steps_per_byte += nodes[id].all_of.len();
+        steps_per_byte += (nodes[id].object.as_ref()).map_or(0, |rules| rules.dependencies.len());
         for index in 0..nodes[id].unions.len() {
             let branches = &nodes[id].unions[index].branches;
             let tag = find_tag(nodes, branches);

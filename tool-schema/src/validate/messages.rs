@@ -7,7 +7,7 @@ use super::node::{
 };
 use super::violation::Violation;
 use crate::json::{Json, Members, show};
-use crate::text::{count, either, list, nearest};
+use crate::text::{count, either, list, nearest, quote};
 
 /// How far a description follows items and references.
 const DETAIL: u8 = 3;
@@ -119,6 +119,20 @@ pub(super) fn missing(nodes: &[Node], rules: &ObjectRules, name: &str) -> String
         .property(name)
         .map(|id| format!(" Give {}.", expected(nodes, id)));
     format!("is required{}.{}", rules.when, give.unwrap_or_default())
+}
+
+/// For the property `name`, which the property `given` requires.
+pub(super) fn missing_dependent(
+    nodes: &[Node],
+    rules: &ObjectRules,
+    name: &str,
+    given: &str,
+) -> String {
+    let what = rules
+        .property(name)
+        .map_or("it".into(), |id| expected(nodes, id));
+    let given = quote(given);
+    format!("is required when {given} is given. Give {what}, or omit {given}.")
 }
 
 pub(super) fn unknown_key(rules: &ObjectRules, key: &str, at_root: bool) -> String {

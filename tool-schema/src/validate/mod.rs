@@ -9,13 +9,19 @@ mod coerce;
 mod compile;
 mod compiled;
 mod defaults;
+#[cfg(feature = "foreign-schemas")]
+mod error_cost;
+#[cfg(feature = "foreign-schemas")]
+mod foreign;
 mod format;
+mod keys;
 mod keywords;
 mod link;
 mod messages;
 mod names;
 mod node;
 mod pattern;
+mod placeholder;
 mod repair;
 mod report;
 mod settings;

@@ -112,7 +112,10 @@ impl Node {
     /// The nodes that apply to the same value as this one.
     pub(super) fn in_place_subschemas(&self) -> impl Iterator<Item = Id> {
         let branches = self.unions.iter().flat_map(|union| &union.branches);
-        self.all_of.iter().chain(branches).chain(&self.not).copied()
+        let dependencies = self.object.iter().flat_map(|rules| &rules.dependencies);
+        let dependents = dependencies.filter_map(|dependency| dependency.schema);
+        let always = self.all_of.iter().chain(branches).chain(&self.not);
+        always.copied().chain(dependents)
     }
 }
 
@@ -175,6 +178,9 @@ pub(super) struct ObjectRules {
     pub(super) required: Vec<String>,
     pub(super) patterns: Vec<(Pattern, Id)>,
     pub(super) additional: Additional,
+    /// `propertyNames`, which each key must fit as a string.
+    pub(super) key: Option<Id>,
+    pub(super) dependencies: Vec<Dependency>,
     pub(super) count: SizeLimits,
     pub(super) defaults: Vec<(String, Json<'static>)>,
     pub(super) groups: Vec<Group>,
@@ -245,6 +251,13 @@ impl ObjectRules {
                 || members.iter().all(|(key, _)| self.declares(key)))
     }
 
+    /// Whether `key` is among `members`. A null that an `Option` reads as omitted is not.
+    pub(super) fn is_given(&self, nodes: &[Node], members: &Members<'_>, key: &str) -> bool {
+        let omits = |id: Id| nodes[id].takes_null && !nodes[id].keeps_null;
+        member(members, key)
+            .is_some_and(|value| !value.is_null() || !self.property(key).is_some_and(omits))
+    }
+
     /// The declared key that an undeclared `key` is another spelling of.
     pub(super) fn intended_key(&self, key: &str) -> Option<&str> {
         let index = self
@@ -253,6 +266,14 @@ impl ObjectRules {
             .filter(|_| !self.declares(key))?;
         Some(self.names.get(index))
     }
+}
+
+/// What an object must also meet once `key` is given.
+#[derive(Debug)]
+pub(super) struct Dependency {
+    pub(super) key: String,
+    pub(super) required: Vec<String>,
+    pub(super) schema: Option<Id>,
 }
 
 /// Either/or parameters.

@@ -6,10 +6,11 @@ use std::ops::ControlFlow::Continue;
 use super::defaults::refuse_misspelt_keys;
 use super::messages;
 use super::node::{Additional, ArrayRules, Id, Node, ObjectRules, Types};
+use super::placeholder::{is_blank, is_null_word, is_placeholder, names_choice};
 use super::report::{Fix, Report};
 use super::settings::Settings;
 use super::validator::{Validator, cost};
-use super::violation::{is_blank, violations};
+use super::violation::violations;
 use crate::json::{Json, Members, PathRef, member, show};
 
 /// The bytes of a repair's path that cost no budget.
@@ -173,15 +174,17 @@ impl<'m, 'a> Repairer<'m, 'a> {
             self.repair_keys(rules, members, path);
             self.drop_placeholders(rules, members, path);
         }
+        if let Some(id) = rules.key {
+            self.repair_property_names(id, members, path);
+        }
         let has_unknown = members.iter().any(|(key, _)| !rules.declares(key));
         let given = has_unknown.then(|| rules.given(members));
         for (key, value) in members.iter_mut() {
             let here = PathRef::Key(&path, key);
             // A blank is refused here, or it would be wrapped in a list and pass for an item.
-            if let Some(id) = rules
-                .property(key)
-                .filter(|_| is_blank(value) && !rules.required.iter().any(|name| name == key))
-                && !self.validator.is_valid(id, value)
+            if let Some(id) = rules.property(key).filter(|id| {
+                is_placeholder(nodes, *id, value) && !rules.required.iter().any(|name| name == key)
+            }) && !self.validator.is_valid(id, value)
             {
                 let expected = || messages::expected(nodes, id);
                 self.report.problem(here, || {
@@ -222,6 +225,7 @@ impl<'m, 'a> Repairer<'m, 'a> {
                 || messages::group(group, members),
             );
         }
+        self.repair_dependencies(rules, value, path);
         for flat in &rules.flattened_enums {
             let Json::Object(members) = value else { return };
             let Some(id) = flat.tag.variant(members) else {
@@ -233,7 +237,10 @@ impl<'m, 'a> Repairer<'m, 'a> {
                     return true;
                 }
                 let here = PathRef::Key(&path, key);
-                if settings.repair && settings.drop_blanks && is_blank(value) {
+                if settings.repair
+                    && settings.drop_blanks
+                    && (is_blank(value) || is_null_word(value))
+                {
                     self.record(here, Fix::Placeholder);
                     return false;
                 }
@@ -275,15 +282,16 @@ impl<'m, 'a> Repairer<'m, 'a> {
         path: PathRef<'_>,
     ) {
         members.retain(|(key, value)| {
-            let placeholder = value.is_null() || (self.settings.drop_blanks && is_blank(value));
+            let placeholder = value.is_null()
+                || (self.settings.drop_blanks && (is_blank(value) || is_null_word(value)));
             let dropped = placeholder
                 && !rules.required.iter().any(|name| name == key)
                 && rules.property(key).is_some_and(|id| {
-                    let node = &self.validator.nodes[id];
+                    let nodes = self.validator.nodes;
                     // "null" may mean the enum value "NULL", so do not drop it.
-                    let names_choice = (node.choices.as_ref().zip(value.as_str()))
-                        .is_some_and(|(choices, text)| choices.strings.find_folded(text).is_some());
-                    !node.exact && !names_choice && !self.validator.is_valid(id, value)
+                    !nodes[id].exact
+                        && !names_choice(nodes, id, value)
+                        && !self.validator.is_valid(id, value)
                 });
             if dropped {
                 self.record(PathRef::Key(&path, key), Fix::Placeholder);

@@ -153,6 +153,8 @@ impl<'c> Validator<'c> {
         let mut containers = members.iter().filter(|(_, value)| value.is_container());
         (!deep || containers.all(|(key, value)| rules.for_key(key, |id| self.is_valid(id, value))))
             && rules.groups.iter().all(|group| group.holds(members))
+            && (rules.key.is_none() && rules.dependencies.is_empty()
+                || self.meets_key_rules(rules, members, whole))
             && rules.flattened_enums.iter().all(|flat| {
                 flat.tag.variant(members).is_some_and(|id| {
                     let variant = &self.nodes[id];
@@ -160,6 +162,27 @@ impl<'c> Validator<'c> {
                         value.is_null() || !flat.belongs_to_another(variant, key)
                     }) && self.is_valid(id, whole)
                 })
+            })
+    }
+
+    /// Whether `propertyNames` and the dependencies hold. Few schemas have either.
+    #[cold]
+    fn meets_key_rules(
+        &mut self,
+        rules: &ObjectRules,
+        members: &Members<'_>,
+        whole: &Json<'_>,
+    ) -> bool {
+        let nodes = self.nodes;
+        let is_given = |key: &String| rules.is_given(nodes, members, key);
+        let mut keys = members.iter().map(|(key, _)| Json::String((&**key).into()));
+        rules
+            .key
+            .is_none_or(|id| keys.all(|key| self.is_valid(id, &key)))
+            && rules.dependencies.iter().all(|dependency| {
+                !is_given(&dependency.key)
+                    || (dependency.required.iter().all(is_given)
+                        && dependency.schema.is_none_or(|id| self.is_valid(id, whole)))
             })
     }
 

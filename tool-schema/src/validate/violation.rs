@@ -7,6 +7,7 @@ use std::ops::ControlFlow::{self, Continue};
 
 use super::node::{Node, NumberRules, SizeLimits, Types};
 use super::pattern::Pattern;
+use super::placeholder::format_refuses;
 use crate::json::{Json, Number};
 
 #[derive(Debug, Clone, Copy)]
@@ -41,7 +42,7 @@ pub(super) fn violations<'n>(
 ) -> ControlFlow<()> {
     if !node.types.intersects(Types::of(value))
         || !is_in_enum(node, value)
-        || (node.refuses_blank && is_blank(value))
+        || format_refuses(node, value)
         || node
             .precheck
             .zip(value.as_str())
@@ -75,10 +76,6 @@ pub(super) fn violations<'n>(
         report(count_violation(rules.count, members.len()))?;
     }
     Continue(())
-}
-
-pub(super) fn is_blank(value: &Json<'_>) -> bool {
-    matches!(value.as_str(), Some("" | "null"))
 }
 
 pub(super) fn is_in_enum(node: &Node, value: &Json<'_>) -> bool {

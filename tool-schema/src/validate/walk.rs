@@ -46,6 +46,13 @@ pub(super) fn walk<'a>(
                     true
                 });
             }
+            for dependency in &rules.dependencies {
+                if let Some(id) = dependency.schema
+                    && value.get(&dependency.key).is_some()
+                {
+                    walk(validator, id, value, path, times, visit);
+                }
+            }
             for flat in &rules.flattened_enums {
                 if let Json::Object(members) = value
                     && let Some(id) = flat.tag.variant(members)

@@ -3,6 +3,7 @@
 mod calls;
 mod declarations;
 mod judges;
+mod other_languages;
 mod properties;
 mod replies;
 mod streams;

@@ -2,10 +2,16 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tool_providers::{Format, Wire};
 
 use crate::support::echo;
 
-/// What the check does not cover, and so may refuse at build.
+const HAS_FEATURE: bool = cfg!(feature = "foreign-schemas");
+
+/// Where the suite keeps its remote documents. Nothing asks for them.
+const REMOTE: &str = "http://localhost:1234/";
+
+/// What only the `foreign-schemas` feature covers.
 const UNCOVERED: &[&str] = &[
     "if",
     "then",
@@ -13,9 +19,6 @@ const UNCOVERED: &[&str] = &[
     "contains",
     "minContains",
     "maxContains",
-    "propertyNames",
-    "dependentRequired",
-    "dependentSchemas",
     "unevaluatedItems",
     "unevaluatedProperties",
     "$id",
@@ -57,22 +60,44 @@ fn move_pointers(schema: &mut Value) {
     }
 }
 
+/// Keeps the meaning of the schema's references once it stands under `v`.
+fn as_parameter(mut schema: Value) -> Value {
+    let text = schema.to_string();
+    if ["\"$id\"", "\"$dynamicRef\""]
+        .iter()
+        .any(|keyword| text.contains(keyword))
+        && HAS_FEATURE
+    {
+        let keywords = schema.as_object_mut().unwrap();
+        keywords.entry("$id").or_insert("urn:example:v".into());
+    } else {
+        move_pointers(&mut schema);
+    }
+    let mut root = json!({"type": "object", "properties": {"v": schema}, "required": ["v"]});
+    if let Some(draft) = schema.get("$schema") {
+        root["$schema"] = draft.clone();
+    }
+    root
+}
+
 #[test]
 #[ignore = "needs ../shared/data"]
 fn each_schema_is_judged_right_or_refused_by_keyword() {
     let (mut schemas, mut cases, mut wrong) = ([0, 0], [0, 0], Vec::new());
     for (path, text) in super::files("json-schema-suite", "json") {
-        for mut group in serde_json::from_str::<Vec<Group>>(&text).unwrap() {
+        for group in serde_json::from_str::<Vec<Group>>(&text).unwrap() {
             let place = format!("{}: {}", path.display(), group.description);
-            move_pointers(&mut group.schema);
-            let built = echo(
-                json!({"type": "object", "properties": {"v": group.schema}, "required": ["v"]}),
-                false,
-            );
+            let names_remote = group.schema.to_string().contains(REMOTE);
+            let built = echo(as_parameter(group.schema), false);
             schemas[usize::from(built.is_err())] += 1;
             cases[usize::from(built.is_err())] += group.tests.len();
             match built {
                 Ok(registry) => {
+                    for format in Format::ALL {
+                        if let Err(error) = Wire::new(*format, registry.declarations()) {
+                            wrong.push(format!("{place}: {format:?}: {error}"));
+                        }
+                    }
                     for case in group.tests {
                         let arguments = json!({"v": case.data});
                         let verdicts = [
@@ -89,7 +114,13 @@ fn each_schema_is_judged_right_or_refused_by_keyword() {
                     let named = UNCOVERED
                         .iter()
                         .any(|keyword| error.contains(&format!("`{keyword}`")));
-                    if !named && !error.contains("is remote or an anchor") {
+                    let is_expected = if HAS_FEATURE {
+                        names_remote && error.contains("no remote document is fetched")
+                    } else {
+                        (named || error.contains("is remote or an anchor"))
+                            && error.contains("`foreign-schemas`")
+                    };
+                    if !is_expected {
                         wrong.push(format!("{place}: {error}"));
                     }
                 }
@@ -102,5 +133,5 @@ fn each_schema_is_judged_right_or_refused_by_keyword() {
         schemas[1], cases[1]
     );
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-    assert_eq!(cases[0] + cases[1], 1299);
+    assert_eq!(cases, if HAS_FEATURE { [1250, 49] } else { [867, 432] });
 }

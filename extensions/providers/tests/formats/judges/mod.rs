@@ -95,6 +95,7 @@ fn the_vendors_code_accepts_every_request() {
     let sets = [
         ("zoo", zoo().declarations().to_vec(), 17),
         ("foreign", declarations::foreign(), 3),
+        ("other languages", crate::other_languages::declarations(), 0),
         ("examples", examples(), usize::MAX),
         ("github", github(), 3),
         ("bfcl", bfcl(), 11),

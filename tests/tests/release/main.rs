@@ -2,5 +2,6 @@
 
 mod api;
 mod layers;
+mod numbers;
 mod outside;
 mod support;

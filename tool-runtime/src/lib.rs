@@ -64,7 +64,7 @@ pub use error::{BuildError, ErrorKind, Problem, ToolError};
 pub use escape::escape_hidden;
 pub use hook::{CheckedCall, Hook, Verdict};
 pub use registry::{Registry, RegistryBuilder};
-pub use result::{Content, Image, Output, Resource};
+pub use result::{Audio, Content, Image, Output, Resource, Structured};
 pub use tool::{Tool, Tools};
 pub use tool_runtime_macros::{ToolContext, ToolError, tool, toolset};
 pub use {schemars, serde, serde_json};

@@ -11,4 +11,5 @@ pub mod normalize;
 pub mod raw;
 pub mod references;
 pub mod text;
+pub mod truncate;
 pub mod validate;

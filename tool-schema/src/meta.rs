@@ -1,4 +1,4 @@
-//! The keys that the runtime writes in a declaration's `_meta`.
+//! The keys that the runtime writes in the `_meta` of a declaration or a result.
 
 /// What every one of these keys starts with.
 pub const PREFIX: &str = "tool-runtime/";
@@ -20,3 +20,5 @@ pub const ONCE: &str = "tool-runtime/onceMs";
 pub const ALLOW: &str = "tool-runtime/allow";
 /// Other names that a call may give a parameter, each with the name that the schema declares.
 pub const ALIASES: &str = "tool-runtime/aliases";
+/// In a result: the cap removed some of it.
+pub const CUT: &str = "tool-runtime/cut";

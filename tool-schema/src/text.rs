@@ -7,6 +7,10 @@ pub(crate) const QUOTED: usize = 80;
 /// The most names that a message lists.
 const LISTED: usize = 30;
 
+/// What follows an MCP result that is sent as an error because it lacks its `structuredContent`.
+pub const TEXT_ONLY: &str = "The call itself succeeded. It is marked as an error only because its result, \
+    above, does not fit the tool's output schema. Use it as it is, and do not repeat a change.";
+
 /// Whether a character can steer a terminal, turn the direction of text, or hide in it. Joiners and
 /// variation selectors are let through, since ordinary words and emoji need them.
 fn is_hidden(character: char) -> bool {
@@ -88,6 +92,27 @@ pub fn quote(text: &str) -> String {
         "\"{}\"",
         escape_truncated(&start.replace('\\', "\\\\").replace('"', "\\\""), QUOTED)
     )
+}
+
+/// Base64 in the standard alphabet, padded and on one line, from any of its usual spellings.
+pub fn standard_base64(text: String) -> Option<String> {
+    let mut bytes = text.into_bytes();
+    bytes.retain(|byte| !byte.is_ascii_whitespace());
+    while bytes.pop_if(|byte| *byte == b'=').is_some() {}
+    for byte in &mut bytes {
+        match *byte {
+            b'-' => *byte = b'+',
+            b'_' => *byte = b'/',
+            b'+' | b'/' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => {}
+            _ => return None,
+        }
+    }
+    // One character holds less than a byte.
+    if bytes.len() % 4 == 1 {
+        return None;
+    }
+    bytes.resize(bytes.len().next_multiple_of(4), b'=');
+    String::from_utf8(bytes).ok()
 }
 
 /// `a, b, c`, cut short when there are very many.

@@ -101,6 +101,7 @@ impl Wire {
                 call,
                 outcome,
                 text,
+                tools: &self.tools,
             });
         }
         if !replies.is_empty() {

@@ -5,30 +5,45 @@ use rig_core::tool::{ToolErrorKind, ToolExecutionError, ToolOutput};
 use tool_runtime::{Content, ErrorKind, Outcome, ToolError};
 
 pub(crate) fn convert(outcome: &Outcome) -> Result<ToolOutput, ToolExecutionError> {
-    match outcome.error() {
-        Some(error) => Err(execution_error(error, outcome.text())),
-        // The result goes as text, since the runtime may have added notes after the JSON.
-        None if outcome.images().next().is_none() => Ok(ToolOutput::text(outcome.text())),
-        None => ToolOutput::content(outcome.content().iter().filter_map(content_part).collect()),
+    if let Some(error) = outcome.error() {
+        return Err(execution_error(error, outcome.text()));
+    }
+    let content = outcome.content();
+    if content.iter().any(|part| image(part).is_some()) {
+        return ToolOutput::content(content.iter().flat_map(content_parts).collect());
+    }
+    // The result goes as text, since the runtime may have added notes after the JSON.
+    Ok(ToolOutput::text(outcome.text()))
+}
+
+/// The type and the Base64 of an image, or of a binary resource that is one.
+fn image(part: &Content) -> Option<(&str, &str)> {
+    match part {
+        Content::Image(image) => Some((image.mime_type(), image.base64())),
+        Content::Resource(resource) => {
+            let mime_type = resource.mime_type()?;
+            ImageMediaType::from_mime_type(mime_type)?;
+            Some((mime_type, resource.base64()?))
+        }
+        _ => None,
     }
 }
 
-fn content_part(content: &Content) -> Option<ToolResultContent> {
-    Some(match content {
-        Content::Text(text) => ToolResultContent::text(text),
-        Content::Image(image) => match ImageMediaType::from_mime_type(image.mime_type()) {
-            Some(kind) => ToolResultContent::image_base64(image.base64(), Some(kind), None),
-            None => ToolResultContent::text(format!(
-                "[image: {}, a type that cannot be shown]",
-                image.mime_type()
-            )),
-        },
-        Content::Resource(resource) => ToolResultContent::text(match resource.text() {
-            Some(text) => format!("[resource: {}]\n{text}", resource.uri()),
-            None => format!("[resource: {}]", resource.uri()),
-        }),
-        _ => return None,
-    })
+fn content_parts(part: &Content) -> Vec<ToolResultContent> {
+    let text = || ToolResultContent::text(part.to_string());
+    let Some((mime_type, base64)) = image(part) else {
+        return vec![text()];
+    };
+    let image = match ImageMediaType::from_mime_type(mime_type) {
+        Some(kind) => ToolResultContent::image_base64(base64, Some(kind), None),
+        None => {
+            ToolResultContent::text(format!("[image: {mime_type}, a type that cannot be shown]"))
+        }
+    };
+    match part {
+        Content::Resource(_) => vec![text(), image],
+        _ => vec![image],
+    }
 }
 
 /// This avoids `from_error`, which would show the model only "the tool failed".

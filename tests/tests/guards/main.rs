@@ -11,8 +11,10 @@ mod prompts;
 mod results;
 mod sequences;
 mod stored;
+mod structured;
 mod stuck_hooks;
 mod threads;
+mod unsendable;
 mod upgrade;
 
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};

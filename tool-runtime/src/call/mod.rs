@@ -3,6 +3,7 @@
 mod arguments;
 mod cancel;
 mod info;
+mod note;
 mod options;
 mod outcome;
 mod pending;
@@ -14,6 +15,7 @@ pub use arguments::Arguments;
 pub use cancel::Cancel;
 pub(crate) use cancel::wait_cancelled;
 pub use info::CallInfo;
+pub(crate) use note::Note;
 pub(crate) use options::CallOptions;
 pub use outcome::Outcome;
 pub use pending::{Decision, Pending};

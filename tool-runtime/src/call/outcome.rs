@@ -1,15 +1,15 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use serde_json::Value;
-use tool_schema::json::rewrite_strings;
+use serde_json::{Map, Value};
 
+use super::note::Note;
 use super::options::CallOptions;
 use super::pending::Pending;
 use super::repair::Repair;
 use super::request::Call;
 use crate::error::{Stage, ToolError};
-use crate::result::{Body, Content, Image};
+use crate::result::{Body, Composite, Content, Image};
 
 /// How a call ended. Every failure that a model can cause is an outcome, never a panic or an `Err`.
 #[derive(Debug, Clone)]
@@ -27,11 +27,11 @@ pub struct Outcome {
 pub(crate) struct Extras {
     /// What the model reads, where that is not just the body's own text.
     text: Option<String>,
-    /// The runtime's remarks, which follow the value.
-    notes: Vec<String>,
+    notes: Vec<Note>,
     pub(crate) repairs: Vec<Repair>,
     pub(crate) pending: Option<Pending>,
     pub(crate) replayed: bool,
+    pub(crate) cut: bool,
 }
 
 impl Outcome {
@@ -47,7 +47,10 @@ impl Outcome {
             json: OnceLock::new(),
             extras: None,
         };
-        if matches!(outcome.result, Err(_) | Ok(Body::Parts(_))) {
+        if matches!(
+            outcome.result,
+            Err(_) | Ok(Body::Parts(_) | Body::Composite(_))
+        ) {
             outcome.refresh(Vec::new());
         }
         outcome
@@ -66,27 +69,33 @@ impl Outcome {
         self.extras.get_or_insert_default()
     }
 
-    fn notes(&self) -> &[String] {
+    fn notes(&self) -> &[Note] {
         self.extras.as_ref().map_or(&[], |extras| &extras.notes)
     }
 
+    fn composite(&self) -> Option<&Composite> {
+        match &self.result {
+            Ok(Body::Composite(composite)) => Some(composite),
+            _ => None,
+        }
+    }
+
     /// Brings the text and the JSON up to date with `result`.
-    pub(crate) fn refresh(&mut self, notes: Vec<String>) {
+    pub(crate) fn refresh(&mut self, notes: Vec<Note>) {
         let mut text = match &self.result {
             Err(error) => Some(error.to_string()),
-            Ok(Body::Parts(parts)) => Some(
-                parts
-                    .iter()
-                    .map(Content::as_text)
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            ),
+            Ok(body @ (Body::Parts(_) | Body::Composite(_))) => {
+                let value = self.composite().and_then(Composite::shown_value);
+                let parts = body.parts().iter().map(Content::to_string);
+                let lines: Vec<_> = value.map(str::to_owned).into_iter().chain(parts).collect();
+                Some(lines.join("\n"))
+            }
             Ok(body) => (!notes.is_empty()).then(|| body.own_text().to_owned()),
         };
         if let Some(text) = &mut text {
             for note in &notes {
                 text.push_str(if text.is_empty() { "" } else { "\n" });
-                text.push_str(note);
+                text.push_str(note.text());
             }
         }
         self.json = OnceLock::new();
@@ -103,43 +112,44 @@ impl Outcome {
     }
 
     /// The result as a value that fits the output schema. `None` for an error, `()`, an
-    /// [`Output`](crate::Output), and a value that could only be cut as text.
+    /// [`Output`](crate::Output) that has no JSON, and a value that could only be cut as text.
     pub fn json(&self) -> Option<&Value> {
-        let read = || match &self.result {
-            Ok(Body::Text(text)) => Some(text.as_str().into()),
-            Ok(Body::Json(json)) => serde_json::from_str(json).ok(),
+        let read = || match self.result.as_ref().ok()?.value()? {
+            Body::Text(text) => Some(text.as_str().into()),
+            Body::Json(json) => serde_json::from_str(json).ok(),
             _ => None,
         };
         self.json.get_or_init(|| read().map(Box::new)).as_deref()
     }
 
-    /// The same as [`text`](Self::text), in parts, with images and resources in their places.
+    /// The same as [`text`](Self::text), in parts, with media and resources in their places.
     pub fn content(&self) -> Cow<'_, [Content]> {
-        match &self.result {
-            Ok(Body::Parts(parts)) if self.notes().is_empty() => parts.into(),
-            Ok(Body::Parts(parts)) => parts
-                .iter()
-                .cloned()
-                .chain([Content::Text(self.notes().join("\n"))])
-                .collect(),
-            _ => vec![Content::Text(self.text().to_owned())].into(),
+        let Ok(body @ (Body::Parts(_) | Body::Composite(_))) = &self.result else {
+            return vec![Content::Text(self.text().to_owned())].into();
+        };
+        let mut content = Cow::Borrowed(body.parts());
+        if let Some(value) = self.composite().and_then(Composite::shown_value) {
+            content.to_mut().insert(0, Content::Text(value.to_owned()));
         }
+        if !self.notes().is_empty() {
+            let notes: Vec<_> = self.notes().iter().map(Note::text).collect();
+            content.to_mut().push(Content::Text(notes.join("\n")));
+        }
+        content
     }
 
     /// The result's images, which [`text`](Self::text) only mentions.
     pub fn images(&self) -> impl Iterator<Item = &Image> {
-        let parts = if let Ok(Body::Parts(parts)) = &self.result {
-            &parts[..]
-        } else {
-            &[]
-        };
-        parts.iter().filter_map(|part| {
-            if let Content::Image(image) = part {
-                Some(image)
-            } else {
-                None
-            }
+        let parts = self.result.as_ref().map_or(&[][..], Body::parts);
+        parts.iter().filter_map(|part| match part {
+            Content::Image(image) => Some(image),
+            _ => None,
         })
+    }
+
+    /// The result's `_meta`, if it has any. It is for the host: never show it to the model.
+    pub fn meta(&self) -> Option<&Map<String, Value>> {
+        self.composite()?.meta.as_ref()
     }
 
     /// Whether the call failed or was refused.
@@ -162,6 +172,13 @@ impl Outcome {
         self.extras.as_ref().is_some_and(|extras| extras.replayed)
     }
 
+    /// Whether the cap removed anything, from the text, the JSON or an error's message.
+    ///
+    /// A page that was cut keeps its cursor, and following that would skip the missing items.
+    pub fn is_cut(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.cut)
+    }
+
     /// The mistakes in the arguments that were repaired.
     pub fn repairs(&self) -> &[Repair] {
         self.extras.as_ref().map_or(&[], |extras| &extras.repairs)
@@ -177,21 +194,21 @@ impl Outcome {
         self.call_id.as_deref()
     }
 
-    /// Replaces the result. It should still fit the output schema.
+    /// Replaces the whole result, with any parts and `_meta`. It should still fit the output schema.
+    /// A result that was cut or replayed still says so.
     pub fn set_json(&mut self, value: &Value) {
-        self.replace(Ok(Body::from_json(value.to_string())));
+        let mut notes = std::mem::take(&mut self.extras().notes);
+        notes.retain(|note| !matches!(note, Note::Empty(_)));
+        self.replace(Ok(Body::from_json(value.to_string())), notes);
     }
 
-    /// Rewrites every piece of text that the model would read: a text result, each string value (not key) of a
-    /// JSON result, the texts and URIs of an [`Output`](crate::Output), or an error's message, hint
-    /// and suggestions. The shape stays as it is.
+    /// Rewrites every piece of text that the tool gave: a text result, each string value (not key) of
+    /// its JSON and `_meta`, the texts, URIs and names of an [`Output`](crate::Output), or an error's
+    /// message, hint and suggestions. The shape, binary data and the runtime's remarks stay as they are.
     pub fn redact(&mut self, mut rewrite: impl FnMut(&str) -> String) {
         let mut apply = |text: &mut String| *text = rewrite(text);
         match &mut self.result {
-            Ok(Body::Unit) => {}
-            Ok(Body::Text(text) | Body::Opaque(text)) => apply(text),
-            Ok(Body::Json(text)) => *text = rewrite_strings(text, &mut apply),
-            Ok(Body::Parts(parts)) => parts.iter_mut().for_each(|part| part.rewrite(&mut apply)),
+            Ok(body) => body.rewrite(&mut apply),
             Err(error) => {
                 let parts = &mut *error.0;
                 let problems = parts
@@ -206,17 +223,19 @@ impl Outcome {
                 texts.chain(problems).for_each(apply);
             }
         }
-        self.refresh(Vec::new());
+        self.refresh(self.notes().to_vec());
     }
 
     /// Replaces the result, or the failure, with `error`.
     pub fn set_error(&mut self, error: ToolError) {
-        self.replace(Err(error));
+        self.replace(Err(error), Vec::new());
     }
 
-    fn replace(&mut self, result: Result<Body, ToolError>) {
+    fn replace(&mut self, result: Result<Body, ToolError>, notes: Vec<Note>) {
+        // A replacement of the same kind is usually an edit of what the cap left.
+        self.extras().cut &= self.result.is_ok() == result.is_ok();
         self.result = result;
         self.extras().pending = None;
-        self.refresh(Vec::new());
+        self.refresh(notes);
     }
 }

@@ -4,11 +4,12 @@
 use serde_json::Value;
 use tool_schema::json::{Json, parse, to_text};
 use tool_schema::text::count;
+use tool_schema::truncate::{Truncated, truncate_json, truncate_text};
 use tool_schema::validate::CompiledSchema;
 
-use crate::call::Outcome;
+use crate::call::{Note, Outcome};
 use crate::catalog::RegisteredTool;
-use crate::result::{Body, Content, Selection, Truncated, truncate_json, truncate_text};
+use crate::result::{Body, Composite, Content, Selection};
 
 /// A result that nests deeper than this is treated as text.
 const MAX_DEPTH: usize = 128;
@@ -23,32 +24,31 @@ pub(super) fn postprocess(tool: &RegisteredTool, arguments: &Json<'_>, outcome: 
 }
 
 fn select_and_truncate(tool: &RegisteredTool, arguments: &Json<'_>, outcome: &mut Outcome) {
-    let (limits, mut truncated) = (&tool.result, Truncated::default());
+    let (limits, mut cuts) = (&tool.result, Cuts::default());
     let mut notes = Vec::new();
     match &mut outcome.result {
         Ok(body) => {
-            let is_empty = select(&limits.selection, arguments, body) || is_empty(body);
-            truncate(tool, body, &mut truncated);
-            notes.extend(
-                is_empty.then(|| limits.empty.unwrap_or("The result is empty.").to_owned()),
-            );
+            if select(&limits.selection, arguments, body) || is_empty(body) {
+                notes.push(Note::Empty(limits.empty.unwrap_or("The result is empty.")));
+            }
+            truncate(tool, body, limits.cap, &mut cuts);
         }
         Err(error) => error
             .0
             .message
             .iter_mut()
-            .for_each(|message| truncate_text(message, limits.cap.max(1000), &mut truncated)),
+            .for_each(|message| truncate_text(message, limits.cap.max(1000), &mut cuts.shown)),
     }
     if outcome.is_replay() {
-        notes.push(
-            "Already done: this is the earlier call's result, and nothing was run again.".into(),
-        );
+        notes.push(Note::Replayed);
     }
-    let was_truncated = truncated.items + truncated.characters > 0;
-    if was_truncated && outcome.result.is_ok() {
-        notes.push(explain(tool, &truncated));
+    if !cuts.shown.is_nothing() && outcome.result.is_ok() {
+        notes.push(Note::Cut(explain(tool, &cuts.shown)));
     }
-    if was_truncated
+    if !cuts.shown.is_nothing() || !cuts.hidden.is_nothing() {
+        outcome.extras().cut = true;
+    }
+    if outcome.is_cut()
         || !notes.is_empty()
         || limits
             .selection
@@ -65,16 +65,25 @@ fn is_empty(body: &Body) -> bool {
         Body::Unit => false,
         Body::Text(text) | Body::Opaque(text) => text.is_empty(),
         Body::Json(json) => json == "[]" || json == "null",
-        Body::Parts(parts) => parts
-            .iter()
-            .all(|part| matches!(part, Content::Text(text) if text.is_empty())),
+        Body::Parts(_) | Body::Composite(_) => {
+            let is_blank = |part: &_| matches!(part, Content::Text(text) if text.is_empty());
+            body.parts().iter().all(is_blank) && body.value().is_none_or(is_empty)
+        }
     }
 }
 
 /// Drops the fields that were not asked for, and says whether the result is a page with no items.
 fn select(selection: &Selection, arguments: &Json<'_>, body: &mut Body) -> bool {
+    let text = match body {
+        Body::Json(text) => text,
+        Body::Composite(composite) => {
+            let value = composite.value.as_mut();
+            let no_items = value.is_some_and(|value| select(selection, arguments, value));
+            return no_items && composite.parts.is_empty();
+        }
+        _ => return false,
+    };
     let wanted = selection.wanted(arguments);
-    let Body::Json(text) = body else { return false };
     let needed = wanted.is_some() || selection.items.is_some();
     let Some(Ok(mut value)) = needed.then(|| parse(text, MAX_DEPTH)) else {
         return false;
@@ -87,8 +96,16 @@ fn select(selection: &Selection, arguments: &Json<'_>, body: &mut Body) -> bool 
     no_items
 }
 
-fn truncate(tool: &RegisteredTool, body: &mut Body, truncated: &mut Truncated) {
-    let cap = tool.result.cap;
+/// What was left out of a result.
+#[derive(Default)]
+struct Cuts {
+    shown: Truncated,
+    /// From a value that has text in its place. The model is not told, or it would ask again for nothing.
+    hidden: Truncated,
+}
+
+fn truncate(tool: &RegisteredTool, body: &mut Body, cap: usize, cuts: &mut Cuts) {
+    let truncated = &mut cuts.shown;
     match body {
         Body::Unit => {}
         Body::Text(text) | Body::Json(text) | Body::Opaque(text)
@@ -104,7 +121,7 @@ fn truncate(tool: &RegisteredTool, body: &mut Body, truncated: &mut Truncated) {
                 *body = Body::Opaque(std::mem::take(text));
             }
         }
-        Body::Json(text) => match truncate_value(tool, text) {
+        Body::Json(text) => match truncate_value(tool, text, cap) {
             Some((shorter, lost)) => (*text, *truncated) = (shorter, lost),
             None => {
                 truncate_text(text, cap, truncated);
@@ -112,14 +129,40 @@ fn truncate(tool: &RegisteredTool, body: &mut Body, truncated: &mut Truncated) {
             }
         },
         Body::Parts(parts) => truncate_parts(parts, cap, truncated),
+        Body::Composite(composite) => truncate_composite(tool, composite, cap, cuts),
     }
 }
 
-fn truncate_value(tool: &RegisteredTool, text: &str) -> Option<(String, Truncated)> {
+fn truncate_composite(tool: &RegisteredTool, body: &mut Composite, cap: usize, cuts: &mut Cuts) {
+    let is_shown = body.shown_value().is_some();
+    let mut room = cap;
+    match &mut body.value {
+        Some(value) if is_shown => {
+            // Where both are too long, the value and the parts get half each.
+            truncate(tool, value, cap - size(&body.parts).min(cap / 2), cuts);
+            room = cap.saturating_sub(value.own_text().chars().count() + 1);
+        }
+        // Some MCP clients show their model the value in place of the text, so it has a cap too.
+        Some(value) => {
+            truncate(tool, value, cap, cuts);
+            cuts.hidden = std::mem::take(&mut cuts.shown);
+        }
+        None => {}
+    }
+    truncate_parts(&mut body.parts, room, &mut cuts.shown);
+}
+
+/// How many characters the parts take as text, with a line break for each.
+fn size(parts: &[Content]) -> usize {
+    let lengths = parts.iter().map(|part| part.to_string().chars().count());
+    lengths.sum::<usize>() + parts.len()
+}
+
+fn truncate_value(tool: &RegisteredTool, text: &str, cap: usize) -> Option<(String, Truncated)> {
     let mut value = parse(text, MAX_DEPTH).ok()?;
     let truncated = truncate_json(
         &mut value,
-        tool.result.cap,
+        cap,
         tool.declaration.output_schema().unwrap_or(&Value::Null),
     )?;
     fits(tool, &value).then(|| (to_text(&value), truncated))
@@ -138,14 +181,11 @@ fn fits(tool: &RegisteredTool, value: &Json<'_>) -> bool {
 
 /// Shares the cap between the texts, shortest first, so that only the longest are cut.
 fn truncate_parts(parts: &mut [Content], cap: usize, truncated: &mut Truncated) {
-    let whole: usize = parts
-        .iter()
-        .map(|part| part.as_text().chars().count() + 1)
-        .sum();
+    let whole = size(parts);
     let texts = parts.iter_mut().filter_map(|part| match part {
         Content::Text(text) => Some(text),
         Content::Resource(resource) => resource.text.as_mut(),
-        Content::Image(_) => None,
+        Content::Image(_) | Content::Audio(_) => None,
     });
     let mut texts: Vec<_> = texts.map(|text| (text.chars().count(), text)).collect();
     texts.sort_by_key(|(length, _)| *length);

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::result::Output;
+use crate::result::{Output, Structured};
 use crate::tool::{Answer, ErrorSpec, Returned, SchemaFn, Spec, schema_of};
 
 /// Stands for a type, for [autoref specialization](super::autoref_specialization) to choose by.
@@ -87,6 +87,12 @@ pub trait OutputSchema: Sized {
 }
 
 impl OutputSchema for &&Probe<()> {}
+
+impl<T: JsonSchema> OutputSchema for &&Probe<Structured<T>> {
+    fn __output(self) -> Option<SchemaFn> {
+        Some(schema_of::<T>)
+    }
+}
 
 impl<T: JsonSchema> OutputSchema for &Probe<T> {
     fn __output(self) -> Option<SchemaFn> {
@@ -180,6 +186,13 @@ impl<T: Serialize> Reply for T {
 #[diagnostic::do_not_recommend]
 impl Reply for Output {
     fn into_answer(self) -> Answer {
-        Ok(Returned::output(self))
+        Returned::output(self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize> Reply for Structured<T> {
+    fn into_answer(self) -> Answer {
+        Returned::structured(&self.value, self.output)
     }
 }

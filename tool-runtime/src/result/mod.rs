@@ -1,12 +1,17 @@
-//! Results: what a function can return, and how it is made to fit a model's context.
+//! Results: what a function can return, and which of its fields a model gets.
 
 mod body;
-mod limits;
+mod content;
+mod media;
 mod output;
+mod resource;
 mod select;
-mod truncate;
+mod structured;
 
-pub(crate) use body::Body;
-pub use output::{Content, Image, Output, Resource};
+pub(crate) use body::{Body, Composite};
+pub use content::Content;
+pub use media::{Audio, Image};
+pub use output::Output;
+pub use resource::Resource;
 pub(crate) use select::Selection;
-pub(crate) use truncate::{Truncated, truncate_json, truncate_text};
+pub use structured::Structured;

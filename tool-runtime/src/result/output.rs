@@ -1,8 +1,12 @@
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-/// A result made of text, images and resources, in order.
+use super::content::Content;
+use super::media::{Audio, Base64, Image, NOT_BASE64};
+use super::resource::Resource;
+
+/// A result made of text, images, audio and resources, in order. It may also have a JSON value.
+///
+/// It declares no output schema: for that, return a [`Structured`](crate::Structured).
 ///
 /// ```
 /// # use tool_runtime::{Output, Resource};
@@ -14,34 +18,10 @@ use serde::{Deserialize, Serialize};
 /// ```
 // It must not implement `Serialize`, because that is how `#[tool]` tells it from a value.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Output(pub(crate) Vec<Content>);
-
-/// One part of a result.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Content {
-    /// Text.
-    Text(String),
-    /// An image.
-    Image(Image),
-    /// A document, or a link to one.
-    Resource(Resource),
-}
-
-/// An image in a result.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Image {
-    mime_type: String,
-    base64: String,
-}
-
-/// Something that has a URI, with or without its text.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Resource {
-    uri: String,
-    mime_type: Option<String>,
-    pub(crate) text: Option<String>,
+pub struct Output {
+    pub(crate) json: Option<Value>,
+    pub(super) parts: Vec<Content>,
+    pub(super) meta: Option<Map<String, Value>>,
 }
 
 impl Output {
@@ -60,120 +40,80 @@ impl Output {
         Self::new().with_image(bytes, mime_type)
     }
 
+    /// A result that starts with a JSON value.
+    pub fn json(value: Value) -> Self {
+        Self::new().with_json(value)
+    }
+
+    /// Sets the value that [`Outcome::json`](crate::Outcome::json) gives. The model reads it only if
+    /// there is no text.
+    #[must_use]
+    pub fn with_json(mut self, value: Value) -> Self {
+        self.json = Some(value);
+        self
+    }
+
     /// Adds text.
     #[must_use]
-    pub fn with_text(mut self, text: impl Into<String>) -> Self {
-        self.0.push(Content::Text(text.into()));
-        self
+    pub fn with_text(self, text: impl Into<String>) -> Self {
+        self.with(Content::Text(text.into()))
     }
 
     /// Adds an image, from the bytes of its file. Images do not count towards the cap on a result.
     #[must_use]
-    pub fn with_image(mut self, bytes: impl AsRef<[u8]>, mime_type: impl Into<String>) -> Self {
-        self.0.push(Content::Image(Image {
-            mime_type: mime_type.into(),
-            base64: STANDARD.encode(bytes),
-        }));
-        self
+    pub fn with_image(self, bytes: impl AsRef<[u8]>, mime_type: impl Into<String>) -> Self {
+        let (mime_type, base64) = (mime_type.into(), Base64::encode(bytes));
+        self.with(Content::Image(Image { mime_type, base64 }))
+    }
+
+    /// Adds an image that is already Base64. Other data is replaced by a text that says so.
+    #[must_use]
+    pub fn with_base64_image(self, data: impl Into<String>, mime_type: impl Into<String>) -> Self {
+        let mime_type = mime_type.into();
+        self.with(match Base64::parse(data) {
+            Some(base64) => Content::Image(Image { mime_type, base64 }),
+            None => Content::Text(format!("[image: {mime_type}, {NOT_BASE64}]")),
+        })
+    }
+
+    /// Adds a sound, from the bytes of its file. It does not count towards the cap on a result.
+    #[must_use]
+    pub fn with_audio(self, bytes: impl AsRef<[u8]>, mime_type: impl Into<String>) -> Self {
+        let (mime_type, base64) = (mime_type.into(), Base64::encode(bytes));
+        self.with(Content::Audio(Audio { mime_type, base64 }))
+    }
+
+    /// Adds a sound that is already Base64. Other data is replaced by a text that says so.
+    #[must_use]
+    pub fn with_base64_audio(self, data: impl Into<String>, mime_type: impl Into<String>) -> Self {
+        let mime_type = mime_type.into();
+        self.with(match Base64::parse(data) {
+            Some(base64) => Content::Audio(Audio { mime_type, base64 }),
+            None => Content::Text(format!("[audio: {mime_type}, {NOT_BASE64}]")),
+        })
     }
 
     /// Adds a resource.
     #[must_use]
-    pub fn with_resource(mut self, resource: Resource) -> Self {
-        self.0.push(Content::Resource(resource));
+    pub fn with_resource(self, resource: Resource) -> Self {
+        self.with(Content::Resource(resource))
+    }
+
+    /// Sets a key of the result's `_meta`, which is for the host and which no model reads.
+    #[must_use]
+    pub fn with_meta(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        let meta = self.meta.get_or_insert_default();
+        meta.insert(key.into(), value.into());
         self
     }
 
-    /// The parts, in order.
+    /// The parts, in order. The JSON value is not one of them.
     pub fn content(&self) -> &[Content] {
-        &self.0
-    }
-}
-
-impl Content {
-    pub(crate) fn rewrite(&mut self, apply: &mut impl FnMut(&mut String)) {
-        match self {
-            Self::Text(text) => apply(text),
-            Self::Image(_) => {}
-            Self::Resource(Resource { uri, text, .. }) => {
-                text.iter_mut().chain([uri]).for_each(apply)
-            }
-        }
+        &self.parts
     }
 
-    /// How the part reads where only text can be sent.
-    pub(crate) fn as_text(&self) -> String {
-        match self {
-            Self::Text(text) => text.clone(),
-            Self::Image(image) => format!("[image: {}]", image.mime_type),
-            Self::Resource(Resource {
-                uri, text: None, ..
-            }) => format!("[resource: {uri}]"),
-            Self::Resource(Resource {
-                uri,
-                text: Some(text),
-                ..
-            }) => format!("[resource: {uri}]\n{text}"),
-        }
-    }
-}
-
-impl Image {
-    /// Its type, such as `image/png`.
-    pub fn mime_type(&self) -> &str {
-        &self.mime_type
-    }
-
-    /// Its bytes in standard Base64, as every model API takes them.
-    pub fn base64(&self) -> &str {
-        &self.base64
-    }
-}
-
-impl std::fmt::Debug for Image {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Image")
-            .field("mime_type", &self.mime_type)
-            .finish_non_exhaustive()
-    }
-}
-
-impl Resource {
-    /// A link.
-    pub fn new(uri: impl Into<String>) -> Self {
-        Self {
-            uri: uri.into(),
-            mime_type: None,
-            text: None,
-        }
-    }
-
-    /// Sets its type, such as `text/csv`.
-    #[must_use]
-    pub fn with_mime_type(mut self, mime_type: impl Into<String>) -> Self {
-        self.mime_type = Some(mime_type.into());
+    fn with(mut self, part: Content) -> Self {
+        self.parts.push(part);
         self
-    }
-
-    /// Sends its text along.
-    #[must_use]
-    pub fn with_text(mut self, text: impl Into<String>) -> Self {
-        self.text = Some(text.into());
-        self
-    }
-
-    /// Its address.
-    pub fn uri(&self) -> &str {
-        &self.uri
-    }
-
-    /// Its type.
-    pub fn mime_type(&self) -> Option<&str> {
-        self.mime_type.as_deref()
-    }
-
-    /// Its text, if that was sent along.
-    pub fn text(&self) -> Option<&str> {
-        self.text.as_deref()
     }
 }

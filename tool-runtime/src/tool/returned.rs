@@ -1,8 +1,9 @@
 //! What a handler gives back to dispatch.
 
 use serde::Serialize;
+use tool_schema::json::{SerializeError, serialize};
 
-use crate::error::ToolError;
+use crate::error::{ErrorKind, ToolError};
 use crate::result::{Body, Output};
 
 /// How a function ended.
@@ -20,21 +21,43 @@ pub struct Returned(pub(crate) Option<Body>);
 impl Returned {
     /// Any value.
     pub fn serialized<T: Serialize + ?Sized>(value: &T) -> Answer {
-        Self::from_json(serde_json::to_string(value))
+        Self::from_json(serialize(value), None)
     }
 
-    fn from_json(json: serde_json::Result<String>) -> Answer {
-        json.map(|json| Self(Some(Body::from_json(json))))
-            .map_err(ToolError::unknown)
+    /// A value with text and media beside it.
+    pub(crate) fn structured<T: Serialize>(value: &T, output: Output) -> Answer {
+        Self::from_json(serialize(value), Some(output))
     }
 
-    /// Text, images and resources.
-    pub fn output(output: Output) -> Self {
-        Self(Some(Body::Parts(output.0)))
+    fn from_json(json: Result<String, SerializeError>, output: Option<Output>) -> Answer {
+        let value = Body::from_json(json.map_err(unsendable)?);
+        Ok(Self(Some(match output {
+            Some(output) => Body::from_output(Some(value), output),
+            None => value,
+        })))
+    }
+
+    /// Text, media and resources.
+    pub(crate) fn output(mut output: Output) -> Answer {
+        match output.json.take() {
+            Some(value) => Self::structured(&value, output),
+            None => Ok(Self(Some(Body::from_output(None, output)))),
+        }
     }
 
     /// `()`.
     pub fn unit() -> Self {
         Self(Some(Body::Unit))
     }
+}
+
+fn unsendable(error: SerializeError) -> ToolError {
+    const RAN: &str = "The tool did run, but its result cannot be sent";
+    let error = match error {
+        SerializeError::NotFinite(why) => {
+            ToolError::new(ErrorKind::Unknown, format!("{RAN}: {why}."))
+        }
+        SerializeError::Other(cause) => ToolError::unknown(cause).with_message(format!("{RAN}.")),
+    };
+    error.with_retryable(false)
 }

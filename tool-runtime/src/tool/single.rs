@@ -7,8 +7,10 @@ use super::definition::{Origin, ToolDefinition};
 use super::handler::{AsyncHandler, Handler, Input, Running};
 use super::returned::{Returned, unreadable};
 use super::spec::Spec;
+use crate::call::CallInfo;
 use crate::declaration::Declaration;
 use crate::error::ToolError;
+use crate::result::Output;
 
 /// One tool that works with a context `C`. [`tools!`](crate::tools) makes them from functions.
 pub struct Tool<C = ()> {
@@ -48,6 +50,31 @@ impl<C> Tool<C> {
         }
     }
 
+    /// As [`dynamic`](Self::dynamic), but the closure also gets the [`CallInfo`], for progress and
+    /// cancellation, and returns an [`Output`].
+    ///
+    /// ```
+    /// # use tool_runtime::{Declaration, Output, Registry, Tool, serde_json::json};
+    /// let declaration = Declaration::new("tide", "Give the tide.", json!({"type": "object"}));
+    /// let tide = Tool::dynamic_output(declaration, |(), _arguments, _call| async {
+    ///     Ok(Output::text("High water.").with_json(json!({"metres": 4})))
+    /// });
+    /// let outcome = pollster::block_on(Registry::new(tide)?.call(&(), "tide", "{}"));
+    /// assert_eq!((outcome.text(), outcome.json()), ("High water.", Some(&json!({"metres": 4}))));
+    /// # Ok::<(), tool_runtime::BuildError>(())
+    /// ```
+    pub fn dynamic_output<F, R>(declaration: Declaration, handler: F) -> Self
+    where
+        C: Clone,
+        F: Fn(C, Value, CallInfo) -> R + Send + Sync + 'static,
+        R: Future<Output = Result<Output, ToolError>> + Send + 'static,
+    {
+        Self {
+            definition: ToolDefinition::new(Origin::Dynamic(declaration)),
+            handler: Handler::Async(Box::new(DynamicOutput(handler))),
+        }
+    }
+
     /// Gives up on a call after this long, as `timeout` does in `#[tool]`.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
@@ -82,5 +109,22 @@ where
                 None => unreadable(),
             }
         })
+    }
+}
+
+struct DynamicOutput<F>(F);
+
+impl<C, F, R> AsyncHandler<C> for DynamicOutput<F>
+where
+    C: Clone,
+    F: Fn(C, Value, CallInfo) -> R + Send + Sync,
+    R: Future<Output = Result<Output, ToolError>> + Send + 'static,
+{
+    fn call<'a>(&'a self, context: &'a C, input: Input<'a>) -> Running<'a> {
+        let Some(arguments) = input.whole() else {
+            return Box::pin(async { unreadable() });
+        };
+        let running = (self.0)(context.clone(), arguments, input.call.clone());
+        Box::pin(async move { Returned::output(running.await?) })
     }
 }

@@ -11,6 +11,7 @@ mod number;
 mod option_depth;
 mod parse;
 mod path;
+mod serialize;
 mod tree;
 mod write;
 
@@ -22,7 +23,8 @@ pub use option_depth::option_depth;
 pub use parse::parse;
 pub(crate) use parse::{ParseError, parse_with};
 pub(crate) use path::{Path, PathRef, Segment};
+pub use serialize::{SerializeError, serialize};
 pub use tree::Json;
 pub(crate) use tree::{Members, member, same};
-pub(crate) use write::show;
-pub use write::{quoted_size, rewrite_strings, size, to_canonical_text, to_text, width};
+pub(crate) use write::{quoted_size, show, size, width};
+pub use write::{rewrite_strings, rewrite_value_strings, to_canonical_text, to_text};

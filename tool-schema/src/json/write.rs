@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use serde_json::Value;
+
 use super::tree::Json;
 use crate::text::{QUOTED, escape_truncated, quote};
 
@@ -38,6 +40,22 @@ pub fn rewrite_strings(mut json: &str, rewrite: &mut impl FnMut(&mut String)) ->
         write_string(&text, &mut out);
     }
     out + json
+}
+
+/// Applies `rewrite` to each string value in `values`, however deep.
+pub fn rewrite_value_strings<'v>(
+    values: impl IntoIterator<Item = &'v mut Value>,
+    rewrite: &mut impl FnMut(&mut String),
+) {
+    let mut waiting: Vec<_> = values.into_iter().collect();
+    while let Some(value) = waiting.pop() {
+        match value {
+            Value::String(text) => rewrite(text),
+            Value::Array(items) => waiting.extend(items),
+            Value::Object(members) => waiting.extend(members.values_mut()),
+            _ => {}
+        }
+    }
 }
 
 /// The caller's value as it was sent, escaped and cut short for a message.
@@ -127,7 +145,7 @@ fn write_string(text: &str, out: &mut String) {
 }
 
 /// How many characters this one takes inside a JSON string.
-pub fn width(character: char) -> usize {
+pub(crate) fn width(character: char) -> usize {
     match short_escape(character) {
         Some(_) => 2,
         None if character < ' ' => 6,
@@ -136,12 +154,12 @@ pub fn width(character: char) -> usize {
 }
 
 /// How many characters `text` takes as a JSON string.
-pub fn quoted_size(text: &str) -> usize {
+pub(crate) fn quoted_size(text: &str) -> usize {
     2 + text.chars().map(width).sum::<usize>()
 }
 
 /// How many characters [`to_text`] would give.
-pub fn size(value: &Json<'_>) -> usize {
+pub(crate) fn size(value: &Json<'_>) -> usize {
     match value {
         Json::String(text) => quoted_size(text),
         Json::Array(items) => items.iter().map(size).sum::<usize>() + items.len().max(1) + 1,

@@ -5,6 +5,8 @@ use super::RequestContext;
 /// The revisions of the protocol, as far as they differ for us, oldest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Revision {
+    /// Before 2025-03-26: no audio.
+    First,
     /// Before 2025-06-18: no links to resources.
     Early,
     /// Up to 2025-11-25: structured results are objects, and the server sends its own requests.
@@ -19,6 +21,7 @@ impl Revision {
         match rpc.protocol_version().as_ref().map(ProtocolVersion::as_str) {
             Some(date) if date >= ProtocolVersion::V_2026_07_28.as_str() => Self::Stateless,
             Some(date) if date >= ProtocolVersion::V_2025_06_18.as_str() => Self::Sessions,
+            Some(date) if date < ProtocolVersion::V_2025_03_26.as_str() => Self::First,
             _ => Self::Early,
         }
     }

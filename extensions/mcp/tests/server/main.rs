@@ -6,6 +6,7 @@ mod confirmation;
 mod failures;
 mod http;
 mod library;
+mod parts;
 mod published_schema;
 mod results;
 mod running;

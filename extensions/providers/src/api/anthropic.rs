@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use super::read::{append_delta, array, index, merge_fields, object, string, text, unopened_block};
-use super::{Api, COMMON_IMAGES, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
+use super::{Api, IMAGES_AND_PDF, PDF, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::arguments;
 use crate::error::WireError;
 use crate::loss::LossKind;
@@ -64,10 +64,11 @@ impl Api for Anthropic {
 
     fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value> {
         let result = |reply: &ToolReply<'_>| {
-            let images = reply.images(COMMON_IMAGES, |image| {
-                json!({"type": "image", "source": {"type": "base64", "media_type": image.mime_type(), "data": image.base64()}})
+            let media = reply.media(IMAGES_AND_PDF, |media| {
+                let kind = if media.mime_type == PDF { "document" } else { "image" };
+                json!({"type": kind, "source": {"type": "base64", "media_type": media.mime_type, "data": media.base64}})
             });
-            let content = reply.text_or_parts("text", images);
+            let content = reply.text_or_parts("text", media);
             let mut result =
                 json!({"type": "tool_result", "tool_use_id": reply.call.id, "content": content});
             if reply.outcome.is_error() {

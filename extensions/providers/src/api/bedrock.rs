@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use super::read::{append_delta, array, index, merge_fields, object, string, text, unopened_block};
-use super::{Api, COMMON_IMAGES, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
+use super::{Api, IMAGES_AND_PDF, PDF, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::arguments;
 use crate::error::WireError;
 use crate::lower::Lowering;
@@ -38,8 +38,15 @@ impl Api for Bedrock {
         let result = |reply: &ToolReply<'_>| {
             // A `json` block must be an object with no `__type` key. Text has no such rules.
             let mut blocks = vec![json!({"text": reply.text})];
-            blocks.extend(reply.images(COMMON_IMAGES, |image| {
-                json!({"image": {"format": image.mime_type().trim_start_matches("image/"), "source": {"bytes": image.base64()}}})
+            let mut documents = 0;
+            blocks.extend(reply.media(IMAGES_AND_PDF, |media| {
+                let source = json!({"bytes": media.base64});
+                if media.mime_type != PDF {
+                    let format = media.mime_type.trim_start_matches("image/");
+                    return json!({"image": {"format": format, "source": source}});
+                }
+                documents += 1;
+                json!({"document": {"format": "pdf", "name": document_name(reply, documents), "source": source}})
             }));
             let mut result = json!({"toolUseId": reply.call.id, "content": blocks});
             if reply.outcome.is_error() {
@@ -49,6 +56,12 @@ impl Api for Bedrock {
         };
         vec![json!({"role": "user", "content": replies.iter().map(result).collect::<Value>()})]
     }
+}
+
+/// A document's name must be unique in the conversation, and may hold little but letters and digits.
+fn document_name(reply: &ToolReply<'_>, number: usize) -> String {
+    let id = text(reply.call.id).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    format!("Result {id} ({number})")
 }
 
 #[derive(Debug, Default)]

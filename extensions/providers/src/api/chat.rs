@@ -6,7 +6,7 @@ use tool_schema::raw::members;
 use super::read::{
     append_delta, array, first_choice, merge_fields, object, optional_array, string, text,
 };
-use super::{Api, COMMON_IMAGES, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn, data_url};
+use super::{Api, COMMON_IMAGES, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::error::WireError;
 use crate::loss::LossKind;
 use crate::lower::Lowering;
@@ -71,9 +71,11 @@ impl Api for Chat {
             messages.push(
                 json!({"role": "tool", "tool_call_id": reply.call.id, "content": reply.text}),
             );
-            let image =
-                |image: &_| json!({"type": "image_url", "image_url": {"url": data_url(image)}});
-            let images = reply.images(COMMON_IMAGES, image);
+            // Most servers of this API refuse a request with a file or with audio, so those are only named.
+            let images = reply.media(
+                COMMON_IMAGES,
+                |image| json!({"type": "image_url", "image_url": {"url": image.data_url()}}),
+            );
             if !images.is_empty() {
                 parts.push(json!({"type": "text", "text": reply.caption()}));
                 parts.extend(images);

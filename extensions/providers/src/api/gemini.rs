@@ -3,11 +3,11 @@
 use serde_json::{Map, Value, json};
 
 use super::read::{append_delta, array, first_choice, merge_fields, object, optional_array, text};
-use super::{Api, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
+use super::{Api, PDF, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::error::WireError;
 use crate::lower::Lowering;
 
-const IMAGES: &[&str] = &["image/png", "image/jpeg", "image/webp"];
+const MEDIA: &[&str] = &["image/png", "image/jpeg", "image/webp", PDF];
 
 pub(crate) struct Gemini;
 
@@ -83,11 +83,12 @@ impl Api for Gemini {
             if !reply.call.id.is_null() {
                 result["id"] = reply.call.id.clone();
             }
-            let images = reply.images(IMAGES, |image| {
-                json!({"inlineData": {"mimeType": image.mime_type(), "data": image.base64()}})
-            });
-            if !images.is_empty() {
-                result["parts"] = images.into();
+            let media = reply.media(
+                MEDIA,
+                |media| json!({"inlineData": {"mimeType": media.mime_type, "data": media.base64}}),
+            );
+            if !media.is_empty() {
+                result["parts"] = media.into();
             }
             json!({"functionResponse": result})
         };

@@ -1,8 +1,10 @@
 //! MCP's `tools/list` and `tools/call`, in a form that the revisions 2025-11-25 and 2026-07-28 both take.
 
 use serde_json::{Value, json};
-use tool_runtime::{Content, ErrorKind};
+use tool_runtime::{Content, ErrorKind, Resource};
+use tool_schema::meta;
 use tool_schema::names::link_name;
+use tool_schema::text::TEXT_ONLY;
 
 use super::read::malformed;
 use super::{Api, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
@@ -59,12 +61,7 @@ impl Api for Mcp {
             {
                 return json!({"jsonrpc": "2.0", "id": id, "error": {"code": INVALID_PARAMS, "message": reply.text, "data": error}});
             }
-            let content: Value = outcome.content().iter().filter_map(block).collect();
-            let mut result = json!({"resultType": "complete", "content": content, "isError": outcome.is_error()});
-            if let Some(value) = outcome.json().filter(|value| value.is_object()) {
-                result["structuredContent"] = value.clone();
-            }
-            json!({"jsonrpc": "2.0", "id": id, "result": result})
+            json!({"jsonrpc": "2.0", "id": id, "result": call_result(reply)})
         };
         replies.iter().map(response).collect()
     }
@@ -81,29 +78,65 @@ fn read_call(request: &Value) -> Result<RawCall<'_>, WireError> {
     RawCall::new(id, params, "arguments")
 }
 
-/// `tool-mcp` builds the same blocks from rmcp's types, and one of its tests compares the two.
-fn block(content: &Content) -> Option<Value> {
-    Some(match content {
-        Content::Text(text) => json!({"type": "text", "text": text}),
+/// `tool-mcp` builds the same result from rmcp's types, and its tests compare the two.
+fn call_result(reply: &ToolReply<'_>) -> Value {
+    let outcome = reply.outcome;
+    let mut content: Vec<_> = outcome.content().iter().map(block).collect();
+    let structured = outcome.json().filter(|value| value.is_object());
+    // Clients discard a success that lacks `structuredContent`, but pass on the text of an error.
+    let lacks_value = !outcome.is_error() && structured.is_none() && lists_output_schema(reply);
+    if lacks_value {
+        content.push(json!({"type": "text", "text": TEXT_ONLY}));
+    }
+    let mut result = json!({"resultType": "complete", "content": content, "isError": outcome.is_error() || lacks_value});
+    if let Some(value) = structured {
+        result["structuredContent"] = value.clone();
+    }
+    if let Some(meta) = outcome.meta() {
+        result["_meta"] = meta.clone().into();
+    }
+    if outcome.is_cut() {
+        result["_meta"][meta::CUT] = true.into();
+    }
+    result
+}
+
+fn lists_output_schema(reply: &ToolReply<'_>) -> bool {
+    let mut tools = reply.tools.as_array().into_iter().flatten();
+    tools.any(|tool| tool["name"] == reply.call.name && tool.get("outputSchema").is_some())
+}
+
+fn block(content: &Content) -> Value {
+    match content {
         Content::Image(image) => {
             json!({"type": "image", "data": image.base64(), "mimeType": image.mime_type()})
         }
-        Content::Resource(resource) => {
-            let mut fields = json!({"uri": resource.uri()});
-            if let Some(mime_type) = resource.mime_type() {
-                fields["mimeType"] = mime_type.into();
-            }
-            if let Some(text) = resource.text() {
-                fields["text"] = text.into();
-                json!({"type": "resource", "resource": fields})
-            } else {
-                fields["type"] = "resource_link".into();
-                fields["name"] = link_name(resource.uri()).into();
-                fields
-            }
+        Content::Audio(audio) => {
+            json!({"type": "audio", "data": audio.base64(), "mimeType": audio.mime_type()})
         }
-        _ => return None,
-    })
+        Content::Resource(resource) => resource_block(resource),
+        text => json!({"type": "text", "text": text.to_string()}),
+    }
+}
+
+fn resource_block(resource: &Resource) -> Value {
+    let mut fields = json!({"uri": resource.uri()});
+    if let Some(mime_type) = resource.mime_type() {
+        fields["mimeType"] = mime_type.into();
+    }
+    if let Some(meta) = resource.meta() {
+        fields["_meta"] = meta.clone().into();
+    }
+    match (resource.text(), resource.base64()) {
+        (Some(text), _) => fields["text"] = text.into(),
+        (_, Some(blob)) => fields["blob"] = blob.into(),
+        _ => {
+            fields["type"] = "resource_link".into();
+            fields["name"] = resource.name().unwrap_or(link_name(resource.uri())).into();
+            return fields;
+        }
+    }
+    json!({"type": "resource", "resource": fields})
 }
 
 /// Requests come whole, so a stream of them is a list.

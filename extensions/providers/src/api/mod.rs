@@ -13,7 +13,7 @@ mod responses;
 use std::fmt::Debug;
 
 use serde_json::{Value, json};
-use tool_runtime::{Declaration, Image, Outcome};
+use tool_runtime::{Content, Declaration, Outcome};
 
 use crate::arguments::coerce_to_object;
 use crate::error::WireError;
@@ -21,6 +21,8 @@ use crate::lower::Lowering;
 use crate::names::Charset;
 
 const COMMON_IMAGES: &[&str] = &["image/png", "image/jpeg", "image/gif", "image/webp"];
+const PDF: &str = "application/pdf";
+const IMAGES_AND_PDF: &[&str] = &["image/png", "image/jpeg", "image/gif", "image/webp", PDF];
 
 pub(crate) trait Api {
     /// What a tool's name may hold; `None` if names go as they are.
@@ -148,22 +150,45 @@ pub(crate) struct ToolReply<'a> {
     pub(crate) call: RawCall<'a>,
     pub(crate) outcome: &'a Outcome,
     pub(crate) text: String,
+    /// The tool list as it was sent.
+    pub(crate) tools: &'a Value,
+}
+
+/// An image or a binary resource.
+struct Media<'a> {
+    mime_type: &'a str,
+    base64: &'a str,
+}
+
+impl Media<'_> {
+    fn data_url(&self) -> String {
+        format!("data:{};base64,{}", self.mime_type, self.base64)
+    }
 }
 
 impl ToolReply<'_> {
-    /// The images of a type that the API takes. Any other would fail the request, so the text only names it.
-    fn images(&self, types: &[&str], write: fn(&Image) -> Value) -> Vec<Value> {
-        let taken = |image: &&Image| types.contains(&image.mime_type());
-        self.outcome.images().filter(taken).map(write).collect()
+    /// The media of a type that the API takes. Any other would fail the request, so the text only names it.
+    fn media(&self, types: &[&str], mut write: impl FnMut(Media<'_>) -> Value) -> Vec<Value> {
+        let content = self.outcome.content();
+        let media = content.iter().filter_map(|part| {
+            let (mime_type, base64) = match part {
+                Content::Image(image) => (image.mime_type(), image.base64()),
+                Content::Resource(resource) => (resource.mime_type()?, resource.base64()?),
+                _ => return None,
+            };
+            (types.contains(&mime_type) && !base64.is_empty())
+                .then(|| write(Media { mime_type, base64 }))
+        });
+        media.collect()
     }
 
-    /// The bare text if there are no `images`, or else a list of a `text_type` part and the images.
-    fn text_or_parts(&self, text_type: &str, images: Vec<Value>) -> Value {
-        if images.is_empty() {
+    /// The bare text if there is no `media`, or else a list of a `text_type` part and the media.
+    fn text_or_parts(&self, text_type: &str, media: Vec<Value>) -> Value {
+        if media.is_empty() {
             return json!(self.text);
         }
         let text = json!({"type": text_type, "text": self.text});
-        std::iter::once(text).chain(images).collect()
+        std::iter::once(text).chain(media).collect()
     }
 
     /// The text before images that are sent in a separate message from their result.
@@ -174,8 +199,4 @@ impl ToolReply<'_> {
             None => format!("Images from the result of {name}, not from the user:"),
         }
     }
-}
-
-fn data_url(image: &Image) -> String {
-    format!("data:{};base64,{}", image.mime_type(), image.base64())
 }

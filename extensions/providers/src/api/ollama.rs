@@ -51,7 +51,7 @@ impl Api for Ollama {
             }
             results.push(result);
             // Only a user message is known to show a model its images.
-            let images = reply.images(IMAGES, |image| image.base64().into());
+            let images = reply.media(IMAGES, |image| image.base64.into());
             if !images.is_empty() {
                 image_messages
                     .push(json!({"role": "user", "content": reply.caption(), "images": images}));

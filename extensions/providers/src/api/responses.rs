@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::read::{array, check_error_body, index, object, optional_array, string, text};
-use super::{Api, COMMON_IMAGES, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn, data_url};
+use super::{Api, IMAGES_AND_PDF, PDF, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::error::WireError;
 use crate::lower::Lowering;
 
@@ -62,8 +62,11 @@ impl Api for Responses {
 
     fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value> {
         let item = |reply: &ToolReply<'_>| {
-            let image = |image: &_| json!({"type": "input_image", "image_url": data_url(image)});
-            let output = reply.text_or_parts("input_text", reply.images(COMMON_IMAGES, image));
+            let media = reply.media(IMAGES_AND_PDF, |media| match media.mime_type {
+                PDF => json!({"type": "input_file", "filename": "result.pdf", "file_data": media.data_url()}),
+                _ => json!({"type": "input_image", "image_url": media.data_url()}),
+            });
+            let output = reply.text_or_parts("input_text", media);
             json!({"type": "function_call_output", "call_id": reply.call.id, "output": output})
         };
         replies.iter().map(item).collect()

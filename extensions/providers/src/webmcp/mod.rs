@@ -79,12 +79,18 @@ impl std::fmt::Debug for Request {
     }
 }
 
-/// The JSON body to answer with: `text`, `isError`, and where there is one, `json` or `pending`.
-/// The script gives the agent only the text.
+/// The JSON body to answer with: `text`, `isError`, and where there is one, `json`, `_meta` or `pending`.
+/// A result that was cut has `isCut`. The script gives the agent only the text.
 pub fn reply(outcome: &Outcome) -> Value {
     let mut reply = json!({"text": outcome.text(), "isError": outcome.is_error()});
     if let Some(value) = outcome.json() {
         reply["json"] = value.clone();
+    }
+    if let Some(meta) = outcome.meta() {
+        reply["_meta"] = meta.clone().into();
+    }
+    if outcome.is_cut() {
+        reply["isCut"] = true.into();
     }
     if let Some(pending) = outcome.pending() {
         reply["pending"] = json!(pending);

@@ -4,6 +4,7 @@ mod calls;
 mod declarations;
 mod judges;
 mod other_languages;
+mod parts;
 mod properties;
 mod replies;
 mod streams;

@@ -4,6 +4,7 @@ mod confirmation;
 mod harness;
 mod names;
 mod overlap;
+mod parts;
 mod recorded;
 mod results;
 mod tools;

@@ -11,7 +11,7 @@ use tool_providers::{Format, LossKind, Wire};
 use tool_runtime::Declaration;
 
 use crate::support::{loses, zoo};
-use crate::{declarations, replies};
+use crate::{declarations, parts, replies};
 
 fn here(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -139,6 +139,7 @@ fn the_vendors_code_accepts_every_request() {
             .or(builder.build())
             .unwrap();
         requests.push(json!({"format": format.to_string(), "tools": wire.tools(), "messages": replies::reply(&registry, format)}));
+        requests.push(json!({"format": format.to_string(), "tools": wire.tools(), "messages": parts::reply(&parts::registry(), format)}));
     }
     assert_eq!(judge("node", "openai_strict.cjs", &requests), strict_openai);
     assert_eq!(judge("python3", "vendors.py", &requests), requests.len());

@@ -1,24 +1,35 @@
 //! Truncates a result to its cap. JSON loses whole items first, then the middle of long strings.
 
-use serde_json::Value;
-use tool_schema::json::{Json, quoted_size, size, width};
+mod limits;
 
-use super::limits::Limits;
+use serde_json::Value;
+
+use self::limits::Limits;
+use crate::json::{Json, quoted_size, size, width};
 
 /// Strings are not cut below this: shorter ones are ids and names, which are useless in part.
 const SHORTEST: usize = 64;
 
 /// What truncation left out.
 #[derive(Debug, Default)]
-pub(crate) struct Truncated {
-    pub(crate) items: usize,
+pub struct Truncated {
+    /// How many items of lists and maps were dropped.
+    pub items: usize,
     /// How many items the shortened lists had.
-    pub(crate) of_items: usize,
-    pub(crate) characters: usize,
+    pub of_items: usize,
+    /// How many characters were dropped from the middle of texts.
+    pub characters: usize,
+}
+
+impl Truncated {
+    /// Whether nothing was left out.
+    pub fn is_nothing(&self) -> bool {
+        self.items + self.characters == 0
+    }
 }
 
 /// Keeps the start and the end of `text` in `cap` characters.
-pub(crate) fn truncate_text(text: &mut String, cap: usize, truncated: &mut Truncated) {
+pub fn truncate_text(text: &mut String, cap: usize, truncated: &mut Truncated) {
     if let Some(kept) = keep_ends(text, cap, |_| 1, truncated) {
         *text = kept;
     }
@@ -53,7 +64,7 @@ fn keep_ends(
 }
 
 /// Cuts `value` to `cap` characters of compact JSON, if `schema` leaves a way.
-pub(crate) fn truncate_json(value: &mut Json<'_>, cap: usize, schema: &Value) -> Option<Truncated> {
+pub fn truncate_json(value: &mut Json<'_>, cap: usize, schema: &Value) -> Option<Truncated> {
     let limits = Limits::new(schema);
     // An empty list reads as "there are none", so it is the last resort.
     let ways = [(false, 1), (true, 1), (true, 0)].map(|(strings, keep)| Truncator {

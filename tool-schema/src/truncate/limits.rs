@@ -2,8 +2,8 @@
 //! errs on the side of keeping too much.
 
 use serde_json::Value;
-use tool_schema::raw;
-use tool_schema::raw::Unions;
+
+use crate::raw::{self, Unions};
 
 /// An object of unknown type with more keys than this is taken for a map.
 const MOST_FIELDS: usize = 64;

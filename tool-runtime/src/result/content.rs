@@ -1,0 +1,32 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::media::{Audio, Image};
+use super::resource::Resource;
+
+/// One part of a result. Its `Display` is how it reads where only text can be sent.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Content {
+    /// Text.
+    Text(String),
+    /// An image.
+    Image(Image),
+    /// A document, or a link to one.
+    Resource(Resource),
+    /// A sound.
+    Audio(Audio),
+}
+
+impl fmt::Display for Content {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => f.write_str(text),
+            Self::Image(image) => write!(f, "[image: {}]", image.mime_type),
+            Self::Resource(resource) => resource.describe(f),
+            Self::Audio(audio) => write!(f, "[audio: {}]", audio.mime_type),
+        }
+    }
+}

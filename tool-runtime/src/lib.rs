@@ -60,7 +60,8 @@ pub use call::{
 };
 pub use context::Provides;
 pub use declaration::{Declaration, Effect};
-pub use error::{BuildError, ErrorKind, Problem, ToolError};
+pub use declare::keep_null;
+pub use error::{BuildError, Diagnostic, ErrorKind, Problem, ToolError};
 pub use escape::escape_hidden;
 pub use hook::{CheckedCall, Hook, Verdict};
 pub use registry::{Registry, RegistryBuilder};

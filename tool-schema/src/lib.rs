@@ -3,6 +3,7 @@
 //! This crate is internal. Any release may change it, so the crates that use it pin its exact
 //! version. Depend on `tool-runtime` instead.
 
+mod formats;
 pub mod json;
 pub mod meta;
 pub mod model;

@@ -7,6 +7,7 @@ mod error_kinds;
 mod hidden_errors;
 mod links;
 mod readme;
+mod renaming;
 mod schemas;
 mod sets;
 mod support;

@@ -71,11 +71,23 @@ fn serdes_own_sentences_are_never_passed_on() {
         #[serde(flatten)]
         inner: T,
     }
+    #[derive(Deserialize)]
+    struct Wide<T> {
+        wide: T,
+    }
     let sentences = [
         ("data did not match", error_of::<Untagged>(json!("a"))),
         (
             "no variant of enum",
             error_of::<Flattening<External>>(json!({})),
+        ),
+        (
+            "u128 is not supported",
+            error_of::<Flattening<Wide<u128>>>(json!({"wide": 1})),
+        ),
+        (
+            "i128 is not supported",
+            error_of::<Flattening<Wide<i128>>>(json!({"wide": 1})),
         ),
         ("can only flatten", error_of::<Flattening<u8>>(json!({}))),
         (

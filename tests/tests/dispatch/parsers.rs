@@ -175,7 +175,7 @@ fn a_bad_map_key_is_blamed_and_not_its_value() {
             ),
             (
                 r#"{"by_day":{"monday":5}}"#,
-                r#"by_day.monday: the key "monday" was not accepted: input contains invalid characters."#,
+                r#"by_day.monday: the key "monday" is not a date as YYYY-MM-DD, such as "2025-03-31"."#,
             ),
         ],
     );

@@ -9,6 +9,7 @@ mod hooks;
 mod once;
 mod prompts;
 mod results;
+mod same_write;
 mod sequences;
 mod stored;
 mod structured;

@@ -16,11 +16,12 @@ const GRAMMAR: Grammar = Grammar {
         "length = 1..=200",
         "pattern = \"^[a-z]+$\"",
         "rename = \"userId\"",
+        "alias = \"old_name\"",
         "example = \"a@example.com\"",
         "exact",
         "flatten",
     ],
-    repeatable: &["example"],
+    repeatable: &["example", "alias"],
     advice: |word| {
         let advice = match word {
             "description" | "doc" => "describe a parameter with a `///` comment above it",
@@ -44,6 +45,7 @@ pub(super) struct ArgOptions {
     pub(super) length: Option<Expr>,
     pub(super) pattern: Option<Expr>,
     pub(super) rename: Option<LitStr>,
+    pub(super) aliases: Vec<LitStr>,
     pub(super) examples: Vec<Expr>,
     pub(super) exact: bool,
     pub(super) flatten: bool,
@@ -80,11 +82,22 @@ impl ArgOptions {
             "length" => self.length = range(entry, errors),
             "pattern" => self.pattern = pattern(entry, errors),
             "rename" => self.rename = entry.string(errors),
+            "alias" => self.aliases.extend(entry.string(errors)),
             "example" => self.examples.extend(entry.expr(errors)),
             "exact" => self.exact = entry.flag(errors),
             "flatten" => self.flatten = entry.flag(errors),
             other => unreachable!("`{other}` is in the grammar but is not read"),
         }
+    }
+
+    /// Whether the function gets the default's own value. A literal or a standard scalar reads back
+    /// from JSON as itself, and a borrowed value cannot be kept.
+    pub(super) fn computes_default(&self, ty: &ParamType) -> bool {
+        let is_expression = match &self.default {
+            Some(DefaultValue::Given(expr)) => literal(expr).is_none(),
+            other => other.is_some(),
+        };
+        is_expression && ty.scalar().is_none() && !ty.is_borrowed()
     }
 
     fn check_default(&self, errors: &mut Errors) {

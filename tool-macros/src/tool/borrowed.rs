@@ -47,6 +47,10 @@ impl ParamType {
         wrapped(&self.written, "Option").is_some()
     }
 
+    pub(super) fn is_borrowed(&self) -> bool {
+        self.borrowed.is_some()
+    }
+
     fn inner(&self) -> &Type {
         wrapped(&self.written, "Option").unwrap_or(&self.written)
     }

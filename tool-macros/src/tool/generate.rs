@@ -142,7 +142,12 @@ impl Tool {
                     let index = Literal::usize_unsuffixed(reads.len());
                     let variable = local_at(&format!("argument{index}"), &argument.ident);
                     let owned = argument.ty.owned();
-                    let read = quote!(<#owned as #glue::Argument>::read(#input, #index));
+                    let method = if argument.options.computes_default(&argument.ty) {
+                        quote!(read_or_default)
+                    } else {
+                        quote!(read)
+                    };
+                    let read = quote!(<#owned as #glue::Argument>::#method(#input, #index));
                     reads.push(quote! {
                         let ::core::option::Option::Some(#variable) = #read else {
                             return #glue::unreadable();

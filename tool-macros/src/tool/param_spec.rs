@@ -24,18 +24,31 @@ pub(super) fn param_spec(glue: &TokenStream, argument: &Argument) -> TokenStream
     if let Some(name) = &options.rename {
         spec.extend(quote!(.rename(#name)));
     }
+    for alias in &options.aliases {
+        spec.extend(quote!(.alias(#alias)));
+    }
     if let Some(default) = &options.default {
+        let is_computed = options.computes_default(ty);
+        let method = if is_computed {
+            quote!(kept)
+        } else {
+            quote!(json)
+        };
         let value = match default {
-            DefaultValue::Given(expr) => value(glue, ty, expr),
+            DefaultValue::Given(expr) => value(glue, ty, expr, &method),
             DefaultValue::OfType(key) => {
                 let default = quote_spanned!(error_span(key)=> ::core::default::Default::default());
-                quote!(<#owned as #glue::Shown>::json(#default))
+                quote!(<#owned as #glue::Shown>::#method(#default))
             }
         };
-        spec.extend(quote!(.default(#value)));
+        spec.extend(if is_computed {
+            quote!(.computed_default(|| #value))
+        } else {
+            quote!(.default(#value))
+        });
     }
     for example in &options.examples {
-        let value = value(glue, ty, example);
+        let value = value(glue, ty, example, &quote!(json));
         spec.extend(quote!(.example(#value)));
     }
     if let Some(range) = &options.range {
@@ -56,8 +69,8 @@ pub(super) fn param_spec(glue: &TokenStream, argument: &Argument) -> TokenStream
     spec
 }
 
-/// A default or an example, as JSON.
-fn value(glue: &TokenStream, ty: &ParamType, expr: &Expr) -> TokenStream {
+/// A default or an example, passed to a `method` of `Shown`.
+fn value(glue: &TokenStream, ty: &ParamType, expr: &Expr, method: &TokenStream) -> TokenStream {
     // A string literal is what the model would send, so it serves for dates, ids and enums too.
     // The runtime checks it against the type when the registry is built.
     if string_literal(expr).is_some() && matches!(ty.scalar(), None | Some(Scalar::Text)) {
@@ -66,9 +79,9 @@ fn value(glue: &TokenStream, ty: &ParamType, expr: &Expr) -> TokenStream {
     let declared = ty.without_lifetime();
     if ty.is_option() && !is_some(expr) {
         let expr = quote_spanned!(error_span(expr)=> ::core::convert::From::from(#expr));
-        return quote!(<#declared as #glue::Shown>::json(#expr));
+        return quote!(<#declared as #glue::Shown>::#method(#expr));
     }
-    quote!(<#declared as #glue::Shown>::json(#expr))
+    quote!(<#declared as #glue::Shown>::#method(#expr))
 }
 
 fn is_some(expr: &Expr) -> bool {

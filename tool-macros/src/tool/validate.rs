@@ -118,6 +118,17 @@ fn names(tool: &Tool, errors: &mut Errors) {
         }
         seen.push(name);
     }
+    for alias in tool.arguments().flat_map(|it| &it.options.aliases) {
+        let name = alias.value();
+        if name.is_empty() {
+            errors.at(alias, "an alias cannot be empty");
+        } else if seen.contains(&name) {
+            let message =
+                format!("`{name}` is already a parameter's name or alias; remove this one");
+            errors.at(alias, message);
+        }
+        seen.push(name);
+    }
 }
 
 fn group(tool: &Tool, members: &[LitStr], errors: &mut Errors) {

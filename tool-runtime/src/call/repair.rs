@@ -24,6 +24,7 @@ impl Repair {
             Fix::SingleItem => RepairKind::SingleItem,
             Fix::ValueSpelling => RepairKind::ValueSpelling,
             Fix::KeySpelling => RepairKind::KeySpelling,
+            Fix::Alias => RepairKind::Alias,
             Fix::Placeholder => RepairKind::Placeholder,
         };
         Self { path, kind }
@@ -69,6 +70,8 @@ pub enum RepairKind {
     KeySpelling,
     /// `null` or a blank stood for an omitted parameter.
     Placeholder,
+    /// A parameter was given by one of its aliases.
+    Alias,
 }
 
 impl fmt::Display for Repair {
@@ -88,6 +91,7 @@ impl fmt::Display for Repair {
             RepairKind::SingleItem => "read one item as a list",
             RepairKind::ValueSpelling => "respelt the value",
             RepairKind::KeySpelling => "respelt the key",
+            RepairKind::Alias => "read an alias as this parameter",
             RepairKind::Placeholder => "read a placeholder as omitted",
         })
     }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use tool_schema::names::MAX_LENGTH;
 
-use crate::error::BuildError;
 use crate::tool::{Origin, ToolDefinition};
 
 #[derive(Default)]
@@ -18,37 +17,18 @@ pub(crate) struct Names {
 
 struct Place {
     name: String,
+    /// The name before any prefix or renaming.
+    declared: String,
     /// Which call of `RegistryBuilder::tools` brought it.
     set: usize,
     prefix: String,
 }
 
 impl Names {
-    pub(crate) fn add(&mut self, tool: &ToolDefinition, set: usize) -> Result<(), BuildError> {
-        let (name, index) = (tool.name(), self.places.len());
-        let well_formed = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-            && name
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-'));
-        if !well_formed {
-            return Err(BuildError::new(
-                &name,
-                "a name starts with an ASCII letter or `_`, and goes on with those, digits, `.` or `-`",
-            ));
-        }
-        if name.len() > MAX_LENGTH {
-            let why = format!(
-                "its name has {} characters, and model APIs take {MAX_LENGTH}; shorten it or its prefix",
-                name.len()
-            );
-            return Err(BuildError::new(&name, why));
-        }
-        if self.registered.insert(name.clone(), index).is_some() {
-            return Err(BuildError::new(
-                &name,
-                "two tools have this name; rename one, or give its set a `.prefix(..)`",
-            ));
-        }
+    /// Adds a tool. One with a bad name is added too, so that its other mistakes are found.
+    pub(crate) fn add(&mut self, tool: &ToolDefinition, set: usize) -> Result<(), String> {
+        let (name, index) = (tool.name.clone(), self.places.len());
+        let is_repeated = self.registered.insert(name.clone(), index).is_some();
         self.declared
             .entry(tool.declared_name().to_owned())
             .or_default()
@@ -62,10 +42,29 @@ impl Names {
                 .push(index);
         }
         self.places.push(Place {
-            name,
+            name: name.clone(),
+            declared: tool.declared_name().to_owned(),
             set,
             prefix: tool.prefix.clone(),
         });
+        let well_formed = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+            && name
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-'));
+        if !well_formed {
+            return Err("a name starts with an ASCII letter or `_`, and goes on with those, digits, `.` or `-`".into());
+        }
+        if name.len() > MAX_LENGTH {
+            return Err(format!(
+                "its name has {} characters, and model APIs take {MAX_LENGTH}; shorten it or its prefix",
+                name.len()
+            ));
+        }
+        if is_repeated {
+            return Err(
+                "two tools have this name; rename one, or give its set a `.prefix(..)`".into(),
+            );
+        }
         Ok(())
     }
 
@@ -85,9 +84,11 @@ impl Names {
             (
                 place.set == own.set,
                 place.prefix == own.prefix,
-                place.name == name,
+                // Whoever wrote the link could not know of a later renaming.
+                place.name == name
+                    && place.name.strip_prefix(&place.prefix) == Some(&place.declared),
                 // A tool's own name beats a function's, with a prefix as without.
-                place.name.strip_prefix(&place.prefix) == Some(name),
+                place.declared == name,
             )
         };
         let mut found: Vec<usize> = self.declared.get(name).cloned().unwrap_or_default();

@@ -1,5 +1,5 @@
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use tool_schema::validate::{CompiledSchema, Signature};
@@ -12,7 +12,7 @@ pub(crate) struct RegisteredTool {
     pub(crate) index: usize,
     pub(crate) name: Cow<'static, str>,
     pub(crate) declaration: Declaration,
-    pub(crate) signature: Signature,
+    pub(crate) signature: Arc<Signature>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) result: ResultOptions,
     // These are read once from the declaration, since every call needs them.

@@ -6,12 +6,14 @@ use super::config::Config;
 use super::names::Names;
 use super::registered::RegisteredTool;
 use crate::declaration::Declaration;
+use crate::error::Diagnostic;
 
 /// What a registry and all its views have in common.
 pub(crate) struct Catalog {
     pub(crate) tools: Vec<RegisteredTool>,
     pub(crate) names: Names,
     pub(crate) config: Config,
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 pub(crate) struct View {

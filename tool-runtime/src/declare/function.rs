@@ -12,12 +12,12 @@ use super::selection;
 use crate::declaration::{Declaration, Effect};
 use crate::tool::{ErrorSpec, SchemaFn, Spec};
 
-/// The input schema comes apart from the declaration, since it is not yet published.
+/// The input schema is returned separately, since it is not yet published.
 pub(super) fn from_spec(
     name: &str,
     spec: &Spec,
     links: Links<'_>,
-) -> Result<(Declaration, InputSchema), String> {
+) -> Result<(Declaration, InputSchema), Vec<String>> {
     let docs = from_attributes(spec.doc, links);
     let mut input = input_schema(spec, &docs.arguments, links)?;
     let output = spec
@@ -25,8 +25,9 @@ pub(super) fn from_spec(
         .map(|output| output_schema(output, &input.orders, links));
     let mut output = output
         .transpose()
-        .map_err(|why| format!("its result: {why}"))?;
-    selection::declare(&spec.selection(), &mut input.schema, output.as_mut())?;
+        .map_err(|why| vec![format!("its result: {why}")])?;
+    selection::declare(&spec.selection(), &mut input.schema, output.as_mut())
+        .map_err(|why| vec![why])?;
 
     let mut description = spec
         .description
@@ -88,7 +89,8 @@ pub(super) fn from_spec(
             spec.examples
                 .iter()
                 .map(example)
-                .collect::<Result<Vec<Value>, _>>()?
+                .collect::<Result<Vec<Value>, _>>()
+                .map_err(|why| vec![why])?
                 .into(),
         ),
         (meta::EXACTLY_ONE_OF, json!(spec.exactly_one_of)),
@@ -103,6 +105,13 @@ pub(super) fn from_spec(
                 .collect(),
         ),
     ];
+    let aliases = spec
+        .params
+        .iter()
+        .flat_map(|param| param.aliases.iter().map(|alias| (*alias, param.name)));
+    if aliases.clone().next().is_some() {
+        declaration.set_meta(meta::ALIASES, aliases.collect::<Value>());
+    }
     for (key, value) in entries.into_iter().filter(|(_, value)| *value != json!([])) {
         declaration.set_meta(key, value);
     }

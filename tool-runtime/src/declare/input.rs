@@ -4,8 +4,8 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 use tool_schema::model::{Schema, SchemaMap};
 use tool_schema::normalize::{
-    Direction, Field, Normalizer, VariantOrders, constrain, describe, flatten_fields, set_default,
-    shortest,
+    Direction, Field, KEEP_NULL, Normalizer, VariantOrders, constrain, describe, flatten_fields,
+    probe, set_default, shortest,
 };
 use tool_schema::text::append;
 use tool_schema::validate::ParamBinding;
@@ -13,6 +13,28 @@ use tool_schema::validate::ParamBinding;
 use super::docs::{Links, from_attributes, from_schema};
 use crate::tool::{ParamSpec, Spec};
 
+/// Marks a field whose null differs from omitting it, such as an `Option<Option<T>>`, which schemars
+/// declares as a plain `Option`. Its null is then declared, and reaches the function in every format.
+///
+/// ```
+/// # use serde::{Deserialize, Deserializer};
+/// #[derive(Deserialize, schemars::JsonSchema)]
+/// struct Change {
+///     /// The new note, or null to clear it.
+///     #[serde(default, deserialize_with = "given")]
+///     #[schemars(transform = tool_runtime::keep_null)]
+///     note: Option<Option<String>>,
+/// }
+///
+/// fn given<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Option<String>>, D::Error> {
+///     Option::deserialize(input).map(Some)
+/// }
+/// ```
+pub fn keep_null(schema: &mut schemars::Schema) {
+    schema.insert(KEEP_NULL.to_owned(), true.into());
+}
+
+#[derive(Default)]
 pub(super) struct InputSchema {
     pub(super) schema: Schema,
     pub(super) bindings: Vec<ParamBinding>,
@@ -23,7 +45,7 @@ pub(super) fn input_schema(
     spec: &Spec,
     listed: &[(String, String)],
     links: Links<'_>,
-) -> Result<InputSchema, String> {
+) -> Result<InputSchema, Vec<String>> {
     let mut generator = SchemaSettings::draft2020_12()
         .for_deserialize()
         .into_generator();
@@ -36,80 +58,107 @@ pub(super) fn input_schema(
     let render = |text: &str| from_schema(text, links);
     let mut normalizer = Normalizer::new(&definitions, Direction::Input, &render);
 
-    let (mut properties, mut required, mut flattened_enums) =
+    let mut input = InputSchema::default();
+    let (mut properties, mut required, mut mistakes) =
         (SchemaMap::default(), Vec::new(), Vec::new());
-    let (mut bindings, mut orders) = (Vec::new(), VariantOrders::default());
     for (param, raw) in spec.params.iter().zip(&raws) {
         let blame = |why: String| format!("parameter `{}`: {why}", param.ident);
-        let mut description = from_attributes(param.doc, links).description;
-        for (_, text) in listed
-            .iter()
-            .filter(|(name, _)| name == param.ident || name == param.name)
-        {
-            if !description.contains(text) {
-                append(&mut description, text);
-            }
-        }
-        let schema = if param.flatten {
-            normalizer.inlined(raw)
-        } else {
-            normalizer.schema(raw)
-        }
-        .map_err(blame)?;
-        orders.learn(&schema, &normalizer.definitions, param.try_deserialize);
-        let fields = if param.flatten {
-            if param.option_count > 0 {
-                return Err(blame(
-                    "an `Option` cannot be flattened; make the fields optional instead".into(),
-                ));
-            }
-            let (fields, rule) = flatten_fields(&schema, &description).map_err(blame)?;
-            flattened_enums.extend(rule);
-            fields
-        } else if description.is_empty() && !spec.allow_missing_docs {
-            return Err(blame(
+        let description = description(param, listed, links);
+        if description.is_empty() && !param.flatten && !spec.allow_missing_docs {
+            mistakes.push(blame(
                 "it has no description; add a `///` comment above it".into(),
             ));
-        } else {
-            vec![field(param, schema, &description).map_err(blame)?]
-        };
-        let keys = fields.iter().map(|field| field.name.clone()).collect();
-        bindings.push(ParamBinding {
-            keys,
-            flatten: param.flatten,
-            nullable: param.option_count > 1,
-            try_deserialize: param.try_deserialize,
-        });
-        for Field {
-            name,
-            mut schema,
-            required: is_required,
-        } in fields
+        }
+        let fields = input.add(param, raw, &description, &mut normalizer);
+        for mut field in fields
+            .map_err(|why| mistakes.push(blame(why)))
+            .unwrap_or_default()
         {
-            if schema.text("description").is_empty() && !spec.allow_missing_docs {
-                return Err(blame(format!(
+            let name = field.name;
+            if param.flatten
+                && field.schema.text("description").is_empty()
+                && !spec.allow_missing_docs
+            {
+                mistakes.push(blame(format!(
                     "its field `{name}` has no description; add a `///` comment above the field"
                 )));
             }
-            schema.rust.exact = param.exact;
-            required.extend(is_required.then(|| name.clone()));
-            if properties.insert(name.clone(), schema).is_some() {
-                return Err(format!("two parameters are named `{name}`; rename one"));
+            field.schema.rust.exact = param.exact;
+            required.extend(field.required.then(|| name.clone()));
+            if properties.insert(name.clone(), field.schema).is_some() {
+                mistakes.push(format!("two parameters are named `{name}`; rename one"));
             }
         }
     }
 
-    let mut schema = Schema::from_value(
-        &json!({"type": "object", "required": required, "additionalProperties": false}),
-    );
-    (schema.properties, schema.rust.flattened_enums) = (Some(properties), flattened_enums);
-    normalizer.finish(&mut schema);
-    orders.apply(&mut schema);
-    Ok(InputSchema {
-        schema,
-        bindings,
-        orders,
-    })
+    let root = json!({"type": "object", "required": required, "additionalProperties": false});
+    input.schema.extend(&root);
+    input.schema.properties = Some(properties);
+    normalizer.finish(&mut input.schema);
+    input.orders.apply(&mut input.schema);
+    if mistakes.is_empty() {
+        Ok(input)
+    } else {
+        Err(mistakes)
+    }
+}
+
+/// The parameter's own doc comment, then its item in the function's `# Arguments` list.
+fn description(param: &ParamSpec, listed: &[(String, String)], links: Links<'_>) -> String {
+    let mut description = from_attributes(param.doc, links).description;
+    for (name, text) in listed {
+        if (name == param.ident || name == param.name) && !description.contains(text) {
+            append(&mut description, text);
+        }
+    }
+    description
+}
+
+impl InputSchema {
+    /// Binds one parameter, and gives the properties that it stands for.
+    fn add(
+        &mut self,
+        param: &ParamSpec,
+        raw: &Value,
+        description: &str,
+        normalizer: &mut Normalizer<'_>,
+    ) -> Result<Vec<Field>, String> {
+        let mut schema = if param.flatten {
+            normalizer.inlined(raw)?
+        } else {
+            normalizer.schema(raw)?
+        };
+        let definitions = &mut normalizer.definitions;
+        let findings = probe(
+            param.name,
+            param.flatten,
+            &mut schema,
+            definitions,
+            param.try_deserialize,
+            &mut self.orders,
+        );
+        let fields = if !param.flatten {
+            vec![field(param, schema, description)?]
+        } else if param.option_count > 0 {
+            return Err("an `Option` cannot be flattened; make the fields optional instead".into());
+        } else {
+            let (fields, variants) = flatten_fields(&schema, description)?;
+            self.schema.rust.flattened_enums.extend(variants);
+            fields
+        };
+        let default = param.default.iter().flatten().next().cloned();
+        self.bindings.push(ParamBinding {
+            keys: fields.iter().map(|field| field.name.clone()).collect(),
+            flatten: param.flatten,
+            nullable: param.option_count > 1,
+            try_deserialize: param.try_deserialize,
+            findings,
+            default: default
+                .filter(|default| !default.is_null())
+                .zip(param.make_default),
+        });
+        Ok(fields)
+    }
 }
 
 fn field(param: &ParamSpec, mut schema: Schema, description: &str) -> Result<Field, String> {
@@ -129,6 +178,7 @@ fn field(param: &ParamSpec, mut schema: Schema, description: &str) -> Result<Fie
     let default = default.filter(|default| !default.is_null() || param.option_count == 0);
     let required = default.is_none() && param.option_count == 0;
     if let Some(default) = default {
+        schema.rust.computed_default = param.make_default.is_some() && !default.is_null();
         set_default(&mut schema, default);
     }
     if !param.examples.is_empty() {

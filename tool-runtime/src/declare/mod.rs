@@ -6,4 +6,5 @@ mod input;
 mod selection;
 mod tool;
 
+pub use input::keep_null;
 pub(crate) use tool::{Declared, declare};

@@ -1,10 +1,12 @@
 //! Applies a tool's choices and edits, compiles its schema, and checks what its author wrote.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 use tool_schema::meta;
 use tool_schema::model::{entries, publish};
 use tool_schema::normalize::{choose, choose_as_written};
-use tool_schema::raw::strings;
+use tool_schema::raw::{members, strings};
 use tool_schema::validate::{CompiledSchema, ParamBinding, Signature};
 
 use super::docs::Links;
@@ -22,31 +24,31 @@ pub(crate) fn declare(
     origin: &Origin,
     edits: Edits,
     links: Links<'_>,
-) -> Result<Declared, String> {
+) -> Result<Declared, Vec<String>> {
     // Values that the programmer wrote for one parameter: what to call each, where it goes, and itself.
-    let mut written = Vec::new();
+    let (mut written, mut mistakes) = (Vec::new(), Vec::new());
     let mut limit_to_choices = |choose: &mut dyn FnMut(_, _) -> Result<Vec<Value>, String>| {
         for (parameter, values) in &edits.choices {
-            let chosen = choose(parameter, values)
-                .map_err(|why| format!("the choices for `{parameter}`: {why}"))?;
-            written.extend(
-                chosen
-                    .into_iter()
-                    .map(|value| ("a choice", parameter.clone(), value)),
-            );
+            match choose(parameter, values) {
+                Ok(chosen) => written.extend(
+                    chosen
+                        .into_iter()
+                        .map(|value| ("a choice", parameter.clone(), value)),
+                ),
+                Err(why) => mistakes.push(format!("the choices for `{parameter}`: {why}")),
+            }
         }
-        Ok::<_, String>(())
     };
     let (mut declaration, schema, bindings) = match origin {
         Origin::Function(spec) => {
             let (mut declaration, mut input) = from_spec(name, spec, links)?;
-            limit_to_choices(&mut |parameter, values| {
-                choose(&mut input.schema, parameter, values)
-            })?;
-            let compiled = CompiledSchema::of_types(&input.schema)?;
-            if let Some(why) = compiled.bad_default() {
-                return Err(format!("a default is not valid: {why}"));
-            }
+            limit_to_choices(&mut |parameter, values| choose(&mut input.schema, parameter, values));
+            let compiled = CompiledSchema::of_types(&input.schema).map_err(|why| vec![why])?;
+            mistakes.extend(
+                compiled
+                    .bad_defaults()
+                    .map(|why| format!("a default is not valid: {why}")),
+            );
             for (parameter, schema) in entries(&input.schema.properties) {
                 let examples = schema
                     .list("examples")
@@ -74,23 +76,20 @@ pub(crate) fn declare(
             }
             let root = schema.as_object_mut();
             if root.is_none_or(|root| root.entry("type").or_insert("object".into()) != "object") {
-                return Err("its input schema must have `\"type\": \"object\"` at the root".into());
+                return Err(vec![
+                    "its input schema must have `\"type\": \"object\"` at the root".into(),
+                ]);
             }
-            limit_to_choices(&mut |parameter, values| {
-                choose_as_written(schema, parameter, values)
-            })?;
-            let compiled = CompiledSchema::as_written(schema)?;
+            limit_to_choices(&mut |parameter, values| choose_as_written(schema, parameter, values));
+            let compiled = CompiledSchema::as_written(schema).map_err(|why| vec![why])?;
             (declaration, compiled, vec![ParamBinding::whole()])
         }
     };
     declaration.set_name(name.to_owned());
-    let mut signature = Signature {
-        schema,
-        bindings: bindings.into(),
-    };
+    let mut signature = Signature { schema, bindings };
     for (what, parameter, value) in written {
         if let Some(why) = signature.validation_error(&parameter, &value) {
-            return Err(format!("{what} is not valid: {why}"));
+            mistakes.push(format!("{what} is not valid: {why}"));
         }
     }
 
@@ -108,23 +107,44 @@ pub(crate) fn declare(
         ])
     };
     if declaration != unedited && enforced(&declaration) != enforced(&unedited) {
-        return Err(
+        mistakes.push(
             "`edit` may change only the description, the title, the icons and `_meta`".into(),
         );
     }
     if matches!(origin, Origin::Function(spec) if !spec.allow_missing_docs)
         && declaration.description().trim().is_empty()
     {
-        return Err(
+        mistakes.push(
             "it has no description; write a doc comment that says what it does and when to use it"
                 .into(),
         );
     }
-    add_groups(&mut signature.schema, &declaration)?;
+    mistakes.extend(add_groups(&mut signature.schema, &declaration).err());
+    mistakes.extend(add_aliases(&mut signature.schema, &declaration).err());
+    if !mistakes.is_empty() {
+        // A parameter's own default is checked twice: by its schema, and by its type.
+        let mut seen = HashSet::new();
+        mistakes.retain(|mistake| seen.insert(mistake.clone()));
+        return Err(mistakes);
+    }
     Ok(Declared {
         declaration,
         signature,
     })
+}
+
+fn add_aliases(compiled: &mut CompiledSchema, declaration: &Declaration) -> Result<(), String> {
+    for (alias, name) in members(declaration.meta(meta::ALIASES)) {
+        let name = name.as_str().filter(|name| compiled.declares(name));
+        let name = name.ok_or_else(|| format!("the alias `{alias}` is for no parameter"))?;
+        if compiled.declares(alias) {
+            return Err(format!(
+                "the alias `{alias}` is also a parameter's name; remove the alias"
+            ));
+        }
+        compiled.add_alias(alias.clone(), name.to_owned());
+    }
+    Ok(())
 }
 
 fn add_groups(compiled: &mut CompiledSchema, declaration: &Declaration) -> Result<(), String> {

@@ -4,13 +4,13 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tool_schema::json::{parse, to_canonical_text, to_text};
+use tool_schema::json::{Json, parse, to_canonical_text, to_text};
 use tool_schema::text::{append, escape_truncated};
 
 use super::handlers::{DynHandlers, scoped_store};
 use super::invocation::Invocation;
 use crate::call::{Call, Decision, Pending};
-use crate::catalog::View;
+use crate::catalog::{RegisteredTool, View};
 use crate::error::{ErrorKind, Stage, ToolError};
 use crate::future::BoxFuture;
 use crate::hook::CheckedCall;
@@ -28,9 +28,28 @@ pub(super) struct HeldCall {
     tool: String,
     /// As text, so that every digit comes back.
     arguments: String,
+    /// The arguments without the defaults that their types give, where that differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sent: Option<String>,
     call_id: Option<String>,
     /// From `Call::with_key`.
     pub(super) key: Option<String>,
+}
+
+impl HeldCall {
+    /// Whether `arguments`, with today's defaults, are what the person was shown.
+    fn is_for<'a>(&self, tool: &'a RegisteredTool, arguments: &Json<'a>) -> bool {
+        let given = to_canonical_text(&tool.signature.schema.with_defaults(arguments));
+        self.tool == tool.name
+            && parse(&self.arguments, 256).is_ok_and(|held| to_canonical_text(&held) == given)
+    }
+
+    /// The arguments as the model sent them. A host may pass back those of the `Pending` instead, in
+    /// which a default could be masked.
+    pub(super) fn as_sent(&self, tool: &RegisteredTool) -> Option<Json<'static>> {
+        let sent = parse(self.sent.as_ref()?, 256).ok()?;
+        self.is_for(tool, &sent).then(|| sent.into_owned())
+    }
 }
 
 pub(super) async fn hold(
@@ -43,9 +62,17 @@ pub(super) async fn hold(
     let ttl = invocation.view.catalog.config.confirmation_ttl;
     let token = random_token()?;
     let (tool, call_id) = (call.tool().to_owned(), call.id().map(str::to_owned));
+    let arguments = to_text(
+        &invocation
+            .tool
+            .signature
+            .schema
+            .with_defaults(invocation.arguments),
+    );
     let held = HeldCall {
         tool: tool.clone(),
-        arguments: to_text(invocation.arguments),
+        sent: Some(to_text(invocation.arguments)).filter(|sent| *sent != arguments),
+        arguments,
         call_id: call_id.clone(),
         key: invocation.options.key.as_deref().map(str::to_owned),
     };
@@ -95,7 +122,7 @@ pub(super) fn held_call<'a>(
         let store = scoped_store(view, handlers)?;
         let stored = store.get(&store.key(KIND, &[token])).await?;
         let held: HeldCall = stored.ok_or_else(no_such_token)?.record;
-        let mut call = Call::new(held.tool, held.arguments);
+        let mut call = Call::new(held.tool, held.sent.unwrap_or(held.arguments));
         call.options.id = held.call_id.map(Into::into);
         Ok(call)
     })
@@ -111,10 +138,9 @@ pub(super) async fn redeem(
     let (tool, arguments) = (invocation.tool.declaration.name(), invocation.arguments);
     let key = store.key(KIND, &[token]);
     let Stored::<HeldCall> { record, bytes } = store.get(&key).await?.ok_or_else(no_such_token)?;
-    let held = parse(&record.arguments, 256).map(|held| to_canonical_text(&held));
     let keys = record.key.as_deref().zip(invocation.options.key.as_deref());
     let other_key = keys.is_some_and(|(held, given)| held != given);
-    if record.tool != tool || other_key || held.ok() != Some(to_canonical_text(arguments)) {
+    if other_key || !record.is_for(invocation.tool, arguments) {
         let error = ToolError::conflict(format!(
             "{tool} was not run: the approval is for a different call."
         ));

@@ -67,18 +67,22 @@ impl Invocation<'_> {
         let (tool, arguments, options) = (self.tool, self.arguments, self.options);
         let open_store = || scoped_store(self.view, self.handlers);
         self.refuse_if_cancelled()?;
+        let mut sent = None;
         let mut key = options.key.as_deref().map(str::to_owned);
         if let Some((token, decision)) = options.decision.as_deref() {
             let held = confirm::redeem(self, &open_store()?, token, decision).await?;
+            sent = held.as_sent(tool);
             key = key.or(held.key);
             call.approved = true;
         }
+        let arguments = sent.as_ref().unwrap_or(arguments);
+        let invocation = Invocation { arguments, ..*self };
 
         let reasons = hooks::before(self, call).await?;
         let must_ask = !call.approved && (tool.confirm || !reasons.is_empty());
         let runs_once = idempotency::applies(tool, key.as_deref());
         if !must_ask && !runs_once {
-            return self.run(tool.idempotent).await.map(GuardResult::Ran);
+            return invocation.run(tool.idempotent).await.map(GuardResult::Ran);
         }
 
         let store = open_store()?;
@@ -95,7 +99,7 @@ impl Invocation<'_> {
             Claimed::AlreadyDone(body) => Ok(GuardResult::Replayed(body)),
             Claimed::Yes(claim) => {
                 // The idempotency record blocks a retry, so report a failure as unsafe to repeat.
-                let result = self.run(false).await;
+                let result = invocation.run(false).await;
                 claim.complete(&result).await;
                 result.map(GuardResult::Ran)
             }

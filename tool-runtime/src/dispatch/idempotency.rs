@@ -5,7 +5,7 @@ use std::task::{Context, Waker};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tool_schema::json::{Json, to_canonical_text};
+use tool_schema::json::Json;
 
 use crate::catalog::RegisteredTool;
 use crate::error::{ErrorKind, Stage, ToolError};
@@ -20,6 +20,9 @@ const DEFAULT_LEASE: Duration = Duration::from_secs(60);
 const GRACE: Duration = Duration::from_secs(2);
 /// How much longer than a result an unsettled record is kept, since its run may still be going.
 const UNFINISHED_MARGIN: Duration = Duration::from_secs(60 * 60);
+
+/// The most bytes of a record, unless the tool's cap on results needs more.
+const MAX_RECORD: usize = 256 << 10;
 
 /// Part of the stored format.
 #[derive(Serialize, Deserialize)]
@@ -42,7 +45,11 @@ pub(super) struct IdempotentCall<'a> {
     store: &'a ScopedStore<'a>,
     tool: &'a RegisteredTool,
     key: String,
+    /// The hash of the canonical arguments.
     arguments: String,
+    /// The same two as the first release made them, so that its records are still found.
+    old_key: String,
+    old_arguments: String,
     window: Duration,
 }
 
@@ -63,44 +70,38 @@ impl<'a> IdempotentCall<'a> {
         arguments: &Json<'_>,
         key: Option<&str>,
     ) -> Self {
-        let mut arguments = arguments.clone();
-        // Neither the form of the answer nor null in place of an omission makes it another write.
-        if let Json::Object(members) = &mut arguments {
-            let null_is_omission = |key: &str| {
-                tool.signature
-                    .bindings
-                    .iter()
-                    .any(|binding| !binding.nullable && binding.name() == Some(key))
-            };
-            members.retain(|(key, value)| {
-                !(tool.result.selection.owns(key) || value.is_null() && null_is_omission(key))
-            });
-        }
-        let (name, arguments) = (
-            tool.declaration.name(),
-            digest(&[&to_canonical_text(&arguments)]),
-        );
-        let key = match key {
-            Some(key) => store.key("key", &[name, key]),
-            None => store.key("once", &[name, &arguments]),
+        // `fields` and `format` only shape the result, so they do not make it another write.
+        let identity = tool
+            .signature
+            .identity(arguments, |key| tool.result.selection.owns(key));
+        let [old_arguments, arguments] = identity.map(|text| digest(&[&text]));
+        let key_for = |arguments| match key {
+            Some(key) => store.key("key", &[&tool.name, key]),
+            None => store.key("once", &[&tool.name, arguments]),
         };
         Self {
             store,
             tool,
-            key,
+            key: key_for(&arguments),
+            old_key: key_for(&old_arguments),
             arguments,
+            old_arguments,
             window: tool.once.unwrap_or(KEY_WINDOW),
         }
     }
 
     /// The result of an earlier run, or why there must not be another. It only reads.
     pub(super) async fn earlier_result(&self) -> Result<Option<Body>, ToolError> {
-        let Some(stored) = self.store.get::<Record>(&self.key).await? else {
+        let mut stored = self.store.get::<Record>(&self.key).await?;
+        if stored.is_none() && self.old_key != self.key {
+            stored = self.store.get(&self.old_key).await?;
+        }
+        let Some(stored) = stored else {
             return Ok(None);
         };
         let name = self.tool.declaration.name();
         match stored.record.state {
-            _ if stored.record.arguments != self.arguments => {
+            _ if ![&self.arguments, &self.old_arguments].contains(&&stored.record.arguments) => {
                 let message = format!(
                     "{name} was not run: this request was already made with other arguments."
                 );
@@ -140,7 +141,7 @@ impl<'a> IdempotentCall<'a> {
         })?;
         // The claim is made before the swap, which can take effect even if it fails or is dropped.
         let mut claim = Claim {
-            attempt: self,
+            call: self,
             bytes,
             if_dropped: Some(None),
         };
@@ -168,10 +169,14 @@ impl<'a> IdempotentCall<'a> {
     }
 
     fn encode(&self, state: State) -> Result<Vec<u8>, ToolError> {
-        ScopedStore::encode(&Record {
-            arguments: self.arguments.clone(),
-            state,
-        })
+        let arguments = self.arguments.clone();
+        let record = ScopedStore::encode(&Record { arguments, state })?;
+        if record.len() <= MAX_RECORD.max(self.tool.result.cap.saturating_mul(8)) {
+            return Ok(record);
+        }
+        // Cutting the result instead could split a secret before an `after` hook has redacted it.
+        let note = "It worked, but its result was too large to be kept.";
+        self.encode(State::Done(Body::Opaque(note.into())))
     }
 
     fn unfinished_ttl(&self) -> Duration {
@@ -198,9 +203,10 @@ impl<'a> IdempotentCall<'a> {
 
 /// The right to run the write.
 pub(super) struct Claim<'a> {
-    attempt: &'a IdempotentCall<'a>,
+    call: &'a IdempotentCall<'a>,
     bytes: Vec<u8>,
-    /// What to leave in place of the claim if the call is dropped now: a state, or no record.
+    /// What to write if the call is dropped now. The inner `None` removes the record, and the outer
+    /// one leaves it alone.
     if_dropped: Option<Option<State>>,
 }
 
@@ -220,7 +226,7 @@ impl Claim<'_> {
 
     async fn end(mut self, state: Option<State>) {
         self.if_dropped = None;
-        self.attempt.write(&self.bytes, state).await;
+        self.call.write(&self.bytes, state).await;
     }
 }
 
@@ -229,7 +235,7 @@ impl Drop for Claim<'_> {
         // A destructor cannot wait, but one poll is enough for a store in memory. With any other,
         // the claim may stay until it is overdue, and then reads as unknown.
         if let Some(state) = self.if_dropped.take() {
-            let _ = std::pin::pin!(self.attempt.write(&self.bytes, state))
+            let _ = std::pin::pin!(self.call.write(&self.bytes, state))
                 .poll(&mut Context::from_waker(Waker::noop()));
         }
     }

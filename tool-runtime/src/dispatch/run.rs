@@ -64,7 +64,7 @@ impl Invocation<'_> {
         let (tool, options) = (self.tool, self.options);
         let input = Input {
             arguments: self.arguments,
-            bindings: &tool.signature.bindings,
+            signature: &tool.signature,
             call,
         };
         let interrupted = || interruption(options, None, self.timeout(role).zip(call.deadline()));
@@ -113,9 +113,9 @@ impl Drop for CancelOnDrop<'_> {
 
 /// The thread holds the permit, since it may outlive a call that timed out.
 async fn on_thread(tool: &RegisteredTool, job: Job, input: Input<'_>, permit: Permit) -> Answer {
-    let (arguments, bindings, call) = (
+    let (arguments, signature, call) = (
         input.arguments.clone().into_owned(),
-        Arc::clone(&tool.signature.bindings),
+        Arc::clone(&tool.signature),
         input.call.clone(),
     );
     let (span, subscriber) = (
@@ -137,7 +137,7 @@ async fn on_thread(tool: &RegisteredTool, job: Job, input: Input<'_>, permit: Pe
                 span.in_scope(|| {
                     job(Input {
                         arguments: &arguments,
-                        bindings: &bindings,
+                        signature: &signature,
                         call: &call,
                     })
                 })

@@ -1,23 +1,16 @@
 use std::fmt;
 
-/// A programmer's mistake that only shows when the registry is built.
+/// One mistake or warning from building a registry. Its `Display` names the tool and the cure.
 #[derive(Clone, PartialEq, Eq)]
-pub struct BuildError {
+pub struct Diagnostic {
     tool: Option<String>,
     message: String,
 }
 
-impl BuildError {
-    pub(crate) fn new(tool: &str, message: impl Into<String>) -> Self {
+impl Diagnostic {
+    pub(crate) fn new(tool: Option<&str>, message: impl Into<String>) -> Self {
         Self {
-            tool: Some(tool.to_owned()),
-            message: message.into(),
-        }
-    }
-
-    pub(crate) fn of_registry(message: impl Into<String>) -> Self {
-        Self {
-            tool: None,
+            tool: tool.map(str::to_owned),
             message: message.into(),
         }
     }
@@ -28,12 +21,42 @@ impl BuildError {
     }
 }
 
-impl fmt::Display for BuildError {
+impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.tool {
             Some(tool) => write!(f, "tool `{tool}`: {}", self.message),
             None => f.write_str(&self.message),
         }
+    }
+}
+
+// A failed `assert!(registry.warnings().is_empty(), ..)` prints this form.
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The programmer's mistakes that only show when the registry is built. `Display` gives one a line.
+#[derive(Clone, PartialEq, Eq)]
+pub struct BuildError(pub(crate) Vec<Diagnostic>);
+
+impl BuildError {
+    /// Each mistake. There is at least one.
+    pub fn mistakes(&self) -> &[Diagnostic] {
+        &self.0
+    }
+
+    /// The tool of the first mistake, or `None` when that is in a setting of the builder.
+    pub fn tool(&self) -> Option<&str> {
+        self.0.first()?.tool()
+    }
+}
+
+impl fmt::Display for BuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<_> = self.0.iter().map(Diagnostic::to_string).collect();
+        f.write_str(&lines.join("\n"))
     }
 }
 

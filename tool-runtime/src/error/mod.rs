@@ -5,7 +5,7 @@ mod kind;
 mod render;
 mod tool_error;
 
-pub use build::BuildError;
+pub use build::{BuildError, Diagnostic};
 pub use kind::ErrorKind;
 pub use tool_error::{Problem, ToolError};
 pub(crate) use tool_error::{Stage, chain};

@@ -101,6 +101,13 @@ impl ToolError {
             ""
         };
         let mut error = Self::invalid_arguments(format!("{tool} was not run.{more}"));
+        if report.is_tool_fault {
+            let message =
+                format!("{tool} was not run, through a fault in the tool and not in your call.");
+            error = Self::new(ErrorKind::Unknown, message)
+                .with_code("tool_fault")
+                .with_retryable(false);
+        }
         report.problems.dedup();
         let problems = report.problems.into_iter();
         error.0.problems = problems

@@ -1,11 +1,13 @@
 //! Parameters: their bounds, and their options as JSON.
 
+use std::any::Any;
 use std::ops::{Bound, RangeBounds};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use tool_schema::validate::MakeDefault;
 
 use crate::tool::{Input, ParamSpec, Spec};
 
@@ -25,6 +27,11 @@ pub trait Argument: Sized {
 
     /// The value of the parameter at `index`, unless the type refuses it.
     fn read(input: Input<'_>, index: usize) -> Option<Self>;
+
+    /// As `read`, for a parameter with a `computed_default`.
+    fn read_or_default(input: Input<'_>, index: usize) -> Option<Self>
+    where
+        Self: 'static;
 }
 
 #[diagnostic::do_not_recommend]
@@ -34,7 +41,14 @@ impl<T: DeserializeOwned + JsonSchema> Argument for T {
     }
 
     fn read(input: Input<'_>, index: usize) -> Option<Self> {
-        input.read(index)
+        input.signature.read(index, input.arguments)
+    }
+
+    fn read_or_default(input: Input<'_>, index: usize) -> Option<Self>
+    where
+        Self: 'static,
+    {
+        input.signature.read_or_default(index, input.arguments)
     }
 }
 
@@ -47,6 +61,11 @@ impl<T: DeserializeOwned + JsonSchema> Argument for T {
 pub trait Shown {
     /// The value as JSON.
     fn json(self) -> serde_json::Result<Value>;
+
+    /// The value as JSON, and itself.
+    fn kept(self) -> (serde_json::Result<Value>, Box<dyn Any>)
+    where
+        Self: 'static;
 }
 
 #[diagnostic::do_not_recommend]
@@ -54,6 +73,13 @@ impl<T: Serialize> Shown for T {
     fn json(self) -> serde_json::Result<Value> {
         // Through text, which keeps an `f32` of 0.1 from becoming 0.10000000149011612.
         serde_json::from_str(&serde_json::to_string(&self)?)
+    }
+
+    fn kept(self) -> (serde_json::Result<Value>, Box<dyn Any>)
+    where
+        Self: 'static,
+    {
+        ((&self).json(), Box::new(self))
     }
 }
 
@@ -89,6 +115,18 @@ impl ParamSpec {
     /// `default`.
     pub fn default(&mut self, value: serde_json::Result<Value>) -> &mut Self {
         self.default = Some(value);
+        self
+    }
+
+    /// A `default` that may not survive being serialized and read back.
+    pub fn computed_default(&mut self, make: MakeDefault) -> &mut Self {
+        self.make_default = Some(make);
+        self.default(make().0)
+    }
+
+    /// `alias`.
+    pub fn alias(&mut self, alias: &'static str) -> &mut Self {
+        self.aliases.push(alias);
         self
     }
 

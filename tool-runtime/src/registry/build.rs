@@ -1,53 +1,78 @@
-//! Names, declares and compiles each tool, or says which is at fault.
+//! Names, declares and compiles each tool, or lists every mistake.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use crate::catalog::{Catalog, Config, Names, RegisteredTool, ResultOptions, View};
 use crate::declare::{Declared, declare};
 use crate::dispatch::checked_value;
-use crate::error::BuildError;
+use crate::error::{BuildError, Diagnostic};
 use crate::tool::{Definitions, Origin, ToolDefinition};
 
-/// Checking and deserializing recurse, and this much fits in a 2 MiB stack in a debug build.
-const DEPTH_LIMIT: usize = 128;
+/// Checking and deserializing recurse, and the deepest fits in a 2 MiB stack in a debug build.
+const DEPTHS: RangeInclusive<usize> = 1..=128;
 
 pub(super) fn build(
     sets: Vec<Definitions>,
     config: Config,
     has_scope: bool,
 ) -> Result<Arc<View>, BuildError> {
-    if !(1..=DEPTH_LIMIT).contains(&config.max_depth) {
-        return Err(BuildError::of_registry(format!(
-            "`max_depth` must be from 1 to {DEPTH_LIMIT}"
-        )));
-    }
-    if config.max_concurrency == 0 {
-        return Err(BuildError::of_registry(
+    let settings = [
+        (
+            !DEPTHS.contains(&config.max_depth),
+            "`max_depth` must be from 1 to 128",
+        ),
+        (
+            config.max_concurrency == 0,
             "`max_concurrency` must be at least 1",
-        ));
-    }
-    if config.max_blocking_threads == 0 {
-        return Err(BuildError::of_registry(
+        ),
+        (
+            config.max_blocking_threads == 0,
             "`max_blocking_threads` must be at least 1",
-        ));
-    }
-
+        ),
+    ];
+    let wrong = settings.into_iter().filter(|(is_wrong, _)| *is_wrong);
+    let mut mistakes: Vec<_> = wrong.map(|(_, why)| Diagnostic::new(None, why)).collect();
     let (mut names, mut definitions) = (Names::default(), Vec::new());
     for (number, set) in sets.into_iter().enumerate() {
-        set.mistake.map_or(Ok(()), Err)?;
+        mistakes.extend(set.mistakes);
         for definition in set.tools {
-            names.add(&definition, number)?;
+            let added = names.add(&definition, number);
+            mistakes.extend(
+                added
+                    .err()
+                    .map(|why| Diagnostic::new(Some(&definition.name), why)),
+            );
             definitions.push(definition);
         }
     }
-    let tools = definitions.into_iter().enumerate();
-    let tools = tools
-        .map(|(index, definition)| register(index, definition, &names, &config, has_scope))
-        .collect::<Result<_, _>>()?;
+    let (mut tools, mut warnings) = (Vec::new(), Vec::new());
+    for (index, definition) in definitions.into_iter().enumerate() {
+        let of_tool = |why| Diagnostic::new(Some(names.name(index)), why);
+        match register(index, definition, &names, &config, has_scope) {
+            Ok(tool) => {
+                let bindings = tool.signature.bindings.iter();
+                warnings.extend(
+                    bindings
+                        .flat_map(|binding| binding.findings.warnings.clone())
+                        .map(of_tool),
+                );
+                tools.push(tool);
+            }
+            Err(found) => mistakes.extend(found.into_iter().map(of_tool)),
+        }
+    }
+    if !mistakes.is_empty() {
+        return Err(BuildError(mistakes));
+    }
+    warnings
+        .iter()
+        .for_each(|warning| tracing::warn!("{warning}"));
     Ok(View::whole(Catalog {
         tools,
         names,
         config,
+        warnings,
     }))
 }
 
@@ -57,7 +82,7 @@ fn register(
     names: &Names,
     config: &Config,
     has_scope: bool,
-) -> Result<RegisteredTool, BuildError> {
+) -> Result<RegisteredTool, Vec<String>> {
     let name = names.name(index);
     let links = |target: &str| {
         names
@@ -67,15 +92,14 @@ fn register(
     let Declared {
         declaration,
         signature,
-    } = declare(name, &definition.origin, definition.edits, &links)
-        .map_err(|why| BuildError::new(name, why))?;
+    } = declare(name, &definition.origin, definition.edits, &links)?;
     let tool = RegisteredTool {
         index,
         name: match &definition.origin {
             Origin::Function(spec) if spec.name == name => spec.name.into(),
             _ => name.to_owned().into(),
         },
-        signature,
+        signature: signature.into(),
         timeout: definition
             .timeout
             .or(config.timeout)
@@ -87,13 +111,18 @@ fn register(
         once: declaration.once(),
         declaration,
     };
+    let mut mistakes = Vec::new();
     if (tool.confirm || tool.once.is_some()) && !has_scope {
         let why = "`confirm` and `once` keep records, which must not pass between users; \
                    add `.scope(|context| ..)` to the builder, or `.single_user()`";
-        return Err(BuildError::new(name, why));
+        mistakes.push(why.to_owned());
     }
-    check_examples(&tool, config)?;
-    Ok(tool)
+    check_examples(&tool, config, &mut mistakes);
+    if mistakes.is_empty() {
+        Ok(tool)
+    } else {
+        Err(mistakes)
+    }
 }
 
 fn result_options(origin: &Origin, config: &Config) -> ResultOptions {
@@ -113,19 +142,19 @@ fn result_options(origin: &Origin, config: &Config) -> ResultOptions {
 }
 
 /// A model copies an example, so it must be right without repair.
-fn check_examples(tool: &RegisteredTool, config: &Config) -> Result<(), BuildError> {
+fn check_examples(tool: &RegisteredTool, config: &Config, mistakes: &mut Vec<String>) {
     let config = Config {
         repair: false,
+        // A limit that is out of range has been reported, and must not hide or cause other mistakes.
+        max_depth: Some(config.max_depth)
+            .filter(|depth| DEPTHS.contains(depth))
+            .unwrap_or(*DEPTHS.end()),
         ..config.clone()
     };
     for example in tool.declaration.examples() {
         let refusal = checked_value(tool, &config, &example.into()).err();
         if let Some(why) = refusal.and_then(|report| report.summary()) {
-            return Err(BuildError::new(
-                tool.declaration.name(),
-                format!("the example {example} is not valid: {why}"),
-            ));
+            mistakes.push(format!("the example {example} is not valid: {why}"));
         }
     }
-    Ok(())
 }

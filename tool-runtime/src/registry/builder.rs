@@ -153,7 +153,7 @@ impl<C> RegistryBuilder<C> {
     /// Writes the declarations and compiles their schemas.
     ///
     /// # Errors
-    /// The first mistake found, with the tool that has it: a bad or repeated name, a schema that
+    /// Every mistake found, with the tool that has it: a bad or repeated name, a schema that
     /// cannot be declared or enforced, or a default or example that its own schema refuses.
     pub fn build(self) -> Result<Registry<C>, BuildError> {
         Ok(Registry {

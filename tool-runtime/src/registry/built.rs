@@ -9,7 +9,7 @@ use crate::declaration::Declaration;
 use crate::dispatch::{
     BoundHandlers, Handlers, call_all, call_one, check_call, dispatch_call, resume,
 };
-use crate::error::ToolError;
+use crate::error::{Diagnostic, ToolError};
 
 /// Declares tools to a model, and runs its calls with a context `C`.
 ///
@@ -28,6 +28,12 @@ impl<C> Registry<C> {
     /// The declaration of one tool in view.
     pub fn declaration(&self, name: &str) -> Option<&Declaration> {
         self.view.get(name).map(|tool| &tool.declaration)
+    }
+
+    /// Mistakes that did not stop the build, such as a type that no call can satisfy. Each was also
+    /// logged once. They cover every tool, in view or not; assert in a test that there are none.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.view.catalog.warnings
     }
 
     /// A narrower registry. A tool outside it cannot be called through it, and is never suggested.

@@ -8,9 +8,11 @@ use tool_schema::text::nearest;
 
 use super::spec::Spec;
 use crate::declaration::Declaration;
-use crate::error::BuildError;
+use crate::error::Diagnostic;
 
 pub(crate) struct ToolDefinition {
+    /// The name that a model will call.
+    pub(crate) name: String,
     pub(crate) origin: Origin,
     pub(crate) prefix: String,
     pub(crate) edits: Edits,
@@ -22,6 +24,15 @@ pub(crate) struct ToolDefinition {
 pub(crate) enum Origin {
     Function(Box<Spec>),
     Dynamic(Declaration),
+}
+
+impl Origin {
+    fn name(&self) -> &str {
+        match self {
+            Self::Function(spec) => spec.name,
+            Self::Dynamic(declaration) => declaration.name(),
+        }
+    }
 }
 
 type Edit = Box<dyn FnOnce(&mut Declaration) + Send + Sync>;
@@ -44,6 +55,7 @@ impl ToolDefinition {
 
     pub(super) fn new(origin: Origin) -> Self {
         Self {
+            name: origin.name().to_owned(),
             origin,
             prefix: String::new(),
             edits: Edits::default(),
@@ -52,16 +64,9 @@ impl ToolDefinition {
         }
     }
 
-    /// The name before any prefix.
+    /// The name before any prefix or renaming.
     pub(crate) fn declared_name(&self) -> &str {
-        match &self.origin {
-            Origin::Function(spec) => spec.name,
-            Origin::Dynamic(declaration) => declaration.name(),
-        }
-    }
-
-    pub(crate) fn name(&self) -> String {
-        format!("{}{}", self.prefix, self.declared_name())
+        self.origin.name()
     }
 }
 
@@ -70,21 +75,19 @@ impl ToolDefinition {
 pub(crate) struct Definitions {
     pub(crate) tools: Vec<ToolDefinition>,
     /// Kept for `build`, so that a set's methods can be chained.
-    pub(crate) mistake: Option<BuildError>,
+    pub(crate) mistakes: Vec<Diagnostic>,
 }
 
 impl Definitions {
     pub(super) fn append(&mut self, mut other: Self) {
         self.tools.append(&mut other.tools);
-        self.mistake = self.mistake.take().or(other.mistake);
+        self.mistakes.append(&mut other.mistakes);
     }
 
     /// Finds a tool by its name so far, or else by the name it was declared with.
     pub(super) fn find(&mut self, name: &str, method: &str) -> Option<&mut ToolDefinition> {
         let tools = || self.tools.iter().enumerate();
-        let mut found: Vec<_> = tools()
-            .filter(|(_, tool)| name.strip_prefix(&tool.prefix) == Some(tool.declared_name()))
-            .collect();
+        let mut found: Vec<_> = tools().filter(|(_, tool)| tool.name == name).collect();
         if found.is_empty() {
             found = tools()
                 .filter(|(_, tool)| tool.declared_name() == name)
@@ -99,10 +102,8 @@ impl Definitions {
             },
             _ => "several tools have that name; give it with its prefix".into(),
         };
-        self.mistake.get_or_insert(BuildError::new(
-            name,
-            format!("`{method}` names it, but {why}"),
-        ));
+        let message = format!("`{method}` names it, but {why}");
+        self.mistakes.push(Diagnostic::new(Some(name), message));
         None
     }
 }
@@ -110,7 +111,7 @@ impl Definitions {
 impl fmt::Debug for Definitions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list()
-            .entries(self.tools.iter().map(ToolDefinition::name))
+            .entries(self.tools.iter().map(|tool| &tool.name))
             .finish()
     }
 }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tool_schema::json::{Json, from_json};
-use tool_schema::validate::ParamBinding;
+use tool_schema::json::Json;
+use tool_schema::validate::Signature;
 
 use super::returned::{Answer, Returned};
 use crate::call::CallInfo;
@@ -88,23 +87,11 @@ impl<C> Handler<C> {
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     pub(crate) arguments: &'a Json<'a>,
-    pub(crate) bindings: &'a [ParamBinding],
+    pub(crate) signature: &'a Signature,
     pub(crate) call: &'a CallInfo,
 }
 
 impl<'a> Input<'a> {
-    /// Reads the parameter at `index` of `Spec::params`.
-    pub(crate) fn read<T: DeserializeOwned>(self, index: usize) -> Option<T> {
-        let binding = &self.bindings[index];
-        let Some(name) = binding.name() else {
-            return from_json(binding.value(self.arguments, &mut None)?, false).ok();
-        };
-        match self.arguments.get(name) {
-            Some(value) => from_json(value, binding.nullable).ok(),
-            None => from_json(&Json::Null, false).ok(),
-        }
-    }
-
     pub(crate) fn whole(self) -> Option<Value> {
         self.arguments.to_value().ok()
     }

@@ -24,7 +24,28 @@ impl<C> Tools<C> {
     pub fn prefix(mut self, prefix: impl AsRef<str>) -> Self {
         for tool in &mut self.definitions.tools {
             tool.prefix.insert_str(0, prefix.as_ref());
+            tool.name.insert_str(0, prefix.as_ref());
         }
+        self
+    }
+
+    /// Gives a tool another name, in place of its own and any prefix so far. Doc links and
+    /// `use_instead` follow.
+    #[must_use]
+    pub fn rename(mut self, tool: &str, name: impl Into<String>) -> Self {
+        if let Some(tool) = self.definitions.find(tool, "rename") {
+            tool.name = name.into();
+        }
+        self
+    }
+
+    /// Keeps the tools whose name so far `keep` takes. A link to any other becomes plain text, and a
+    /// `use_instead` is dropped.
+    #[must_use]
+    pub fn retain(mut self, mut keep: impl FnMut(&str) -> bool) -> Self {
+        let tools = self.definitions.tools.into_iter().zip(self.handlers);
+        (self.definitions.tools, self.handlers) =
+            tools.filter(|(tool, _)| keep(&tool.name)).unzip();
         self
     }
 

@@ -85,9 +85,7 @@ impl<C> Tool<C> {
 
 impl<C> fmt::Debug for Tool<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Tool")
-            .field(&self.definition.name())
-            .finish()
+        f.debug_tuple("Tool").field(&self.definition.name).finish()
     }
 }
 

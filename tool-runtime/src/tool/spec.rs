@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tool_schema::json::{TryDeserialize, from_json, option_depth};
 use tool_schema::normalize::Constraints;
+use tool_schema::validate::MakeDefault;
 
 use crate::declaration::Effect;
 use crate::error::ErrorKind;
@@ -96,6 +97,9 @@ pub struct ParamSpec {
     pub doc: &'static [&'static str],
     /// `default`, serialized.
     pub default: Option<serde_json::Result<Value>>,
+    pub(crate) make_default: Option<MakeDefault>,
+    /// Each `alias`.
+    pub aliases: Vec<&'static str>,
     /// Each `example`, serialized.
     pub examples: Vec<serde_json::Result<Value>>,
     /// `range`, `length` and `pattern`.
@@ -138,6 +142,8 @@ impl ParamSpec {
             ident,
             doc,
             default: None,
+            make_default: None,
+            aliases: Vec::new(),
             examples: Vec::new(),
             constraints: Constraints::default(),
             exact: false,

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::iter::Enumerate;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::slice::Iter;
 
 use serde::de::value::BorrowedStrDeserializer;
@@ -11,6 +12,7 @@ use serde::de::{
 };
 
 use super::error::{DeserializeError, Reason};
+use super::error_counts::{ErrorCounts, count_errors};
 use super::number::Number;
 use super::path::Segment;
 use super::tree::{Json, is_reserved};
@@ -76,7 +78,7 @@ fn integer_value<'de, V: Visitor<'de>>(
         }
         Json::Number(Number::Wide(integer)) => visit_wide(*integer, visitor),
         Json::Number(_) => Err(Reason::Inexact.into()),
-        _ => Err(Reason::Other.into()),
+        _ => Err(Reason::WrongType.into()),
     }
 }
 
@@ -147,7 +149,7 @@ impl<'de> Deserializer<'de> for JsonDeserializer<'de> {
                 [(name, value)] => visitor.visit_enum(Variant { name, value }),
                 _ => Err(Reason::Other.into()),
             },
-            _ => Err(Reason::Other.into()),
+            _ => Err(Reason::WrongType.into()),
         }
     }
 
@@ -306,3 +308,14 @@ impl<'de> VariantAccess<'de> for Variant<'de> {
 
 /// Deserializes a value as one Rust type, and throws the result away.
 pub type TryDeserialize = fn(&Json<'_>) -> Result<(), DeserializeError>;
+
+/// Tries a type on a value, and counts the errors. A parser that panics on a value has refused it.
+pub(crate) fn attempt(
+    try_deserialize: TryDeserialize,
+    value: &Json<'_>,
+) -> (Deserialized<()>, ErrorCounts) {
+    count_errors(|| {
+        catch_unwind(AssertUnwindSafe(|| try_deserialize(value)))
+            .unwrap_or_else(|_| Err(Reason::Other.into()))
+    })
+}

@@ -4,17 +4,25 @@ use std::fmt;
 
 use serde::de::{self, Expected, Unexpected};
 
+use super::error_counts::record;
 use super::path::Segment;
 
 // serde offers other crates' errors only as text. These prefixes choose the wording of a refusal, and
 // never decide whether a value is refused.
 
-/// How the sentences start that serde's derived code sends as custom errors. They hold type names.
-const FROM_SERDE: &[&str] = &[
-    "data did not match",
-    "no variant of enum",
-    "can only flatten",
+/// How serde starts to say that no variant of an untagged enum fits.
+const NO_VARIANT: &str = "data did not match";
+/// How serde starts to say that a flattened enum's key is absent.
+const NO_FLATTENED_VARIANT: &str = "no variant of enum";
+/// How serde starts to say that a type does not take a kind of value.
+const WRONG_TYPE: &[&str] = &[
     "invalid type",
+    "i128 is not supported",
+    "u128 is not supported",
+];
+/// How the other sentences start that serde's derived code sends as custom errors. They hold type names.
+const FROM_SERDE: &[&str] = &[
+    "can only flatten",
     "invalid value",
     "invalid length",
     "unknown variant",
@@ -57,6 +65,12 @@ pub(crate) enum Reason {
     Inexact,
     /// A map's key is not an integer in its one plain spelling, or is out of range.
     IntegerKey,
+    /// The type does not take this kind of JSON value.
+    WrongType,
+    /// No variant of an untagged enum fits.
+    NoVariant,
+    /// The key of a flattened enum is absent.
+    MissingVariant,
     Other,
 }
 
@@ -83,7 +97,7 @@ impl DeserializeError {
     /// Whether the parser says no more than that the string lacks its form.
     pub(crate) fn is_only_malformed(&self) -> bool {
         match self.reason() {
-            Reason::Custom(words) => MALFORMED.iter().any(|start| words.starts_with(start)),
+            Reason::Custom(words) => starts_with_any(words, MALFORMED),
             _ => true,
         }
     }
@@ -98,6 +112,19 @@ impl DeserializeError {
 
 impl From<Reason> for DeserializeError {
     fn from(reason: Reason) -> Self {
+        record(|counts| {
+            counts.all += 1;
+            match &reason {
+                Reason::WrongType => counts.wrong_type += 1,
+                Reason::Missing(_) | Reason::MissingVariant => counts.missing += 1,
+                Reason::NoVariant => counts.no_variant += 1,
+                Reason::Custom(words) => {
+                    counts.parser += 1;
+                    counts.malformed += usize::from(starts_with_any(words, MALFORMED));
+                }
+                _ => {}
+            }
+        });
         Self(Box::new(Parts {
             reason,
             path: Vec::new(),
@@ -119,16 +146,18 @@ impl std::error::Error for DeserializeError {}
 
 impl de::Error for DeserializeError {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        let message = message.to_string();
-        if FROM_SERDE.iter().any(|start| message.starts_with(start)) || message.contains("::") {
-            Reason::Other.into()
-        } else {
-            Reason::Custom(message).into()
-        }
+        let reason = match message.to_string() {
+            message if message.starts_with(NO_VARIANT) => Reason::NoVariant,
+            message if message.starts_with(NO_FLATTENED_VARIANT) => Reason::MissingVariant,
+            message if starts_with_any(&message, WRONG_TYPE) => Reason::WrongType,
+            message if starts_with_any(&message, FROM_SERDE) => Reason::Other,
+            message => Reason::Custom(message),
+        };
+        reason.into()
     }
 
     fn invalid_type(_: Unexpected<'_>, _: &dyn Expected) -> Self {
-        Reason::Other.into()
+        Reason::WrongType.into()
     }
 
     fn invalid_value(_: Unexpected<'_>, _: &dyn Expected) -> Self {
@@ -154,4 +183,8 @@ impl de::Error for DeserializeError {
     fn duplicate_field(_: &'static str) -> Self {
         Reason::Other.into()
     }
+}
+
+fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| text.starts_with(prefix))
 }

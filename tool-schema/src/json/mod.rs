@@ -7,6 +7,7 @@ mod compare;
 mod convert;
 mod deserialize;
 mod error;
+mod error_counts;
 mod number;
 mod option_depth;
 mod parse;
@@ -16,8 +17,10 @@ mod tree;
 mod write;
 
 pub(crate) use convert::ByteBudget;
+pub(crate) use deserialize::attempt;
 pub use deserialize::{TryDeserialize, from_json};
 pub(crate) use error::{DeserializeError, Reason};
+pub(crate) use error_counts::{ErrorCounts, count_errors};
 pub(crate) use number::Number;
 pub use option_depth::option_depth;
 pub use parse::parse;

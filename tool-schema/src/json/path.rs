@@ -6,7 +6,7 @@ use std::fmt;
 use super::tree::Json;
 use crate::text::quote;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Segment<'a> {
     Key(Cow<'a, str>),
     Index(usize),

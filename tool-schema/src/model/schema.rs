@@ -25,7 +25,7 @@ pub struct Schema {
     pub not: Option<Box<Schema>>,
     pub defs: Option<SchemaMap>,
     pub definitions: Option<SchemaMap>,
-    /// It is enforced, and never published.
+    /// It is enforced, and is not published as keywords of its own.
     pub rust: RustType,
 }
 
@@ -36,6 +36,16 @@ pub struct RustType {
     pub takes_null: bool,
     /// The property may be omitted, so its null is left undeclared.
     pub optional: bool,
+    /// `#[arg(default)]` gives the function its value directly, not through JSON.
+    pub computed_default: bool,
+    /// The field has a default in the schema that schemars generated, declared here or not.
+    pub(crate) serde_default: bool,
+    /// That default is not null.
+    pub(crate) non_null_default: bool,
+    /// The field is marked with `keep_null`.
+    pub(crate) keeps_null: bool,
+    /// The `format` of a map's keys.
+    pub(crate) key_format: Option<&'static str>,
     /// The parameter is never repaired.
     pub exact: bool,
     /// The `format` by which schemars names a numeric type, such as `uint8`.
@@ -43,6 +53,8 @@ pub struct RustType {
     pub(crate) unchecked: Option<Unchecked>,
     /// serde tries the variants of this union in turn.
     pub(crate) untagged: bool,
+    /// For each branch of `anyOf`, the fewest variants that serde fails on before it comes to that one.
+    pub(crate) failures_before: Vec<usize>,
     /// The schema is closed, but the struct's own `Deserialize` skips unknown keys.
     pub(crate) skips_unknown_keys: bool,
     /// schemars may have put the enum's values out of source order.
@@ -103,7 +115,11 @@ impl Schema {
     }
 
     /// Sets each keyword that `value` has, and keeps the others.
-    pub(crate) fn read(&mut self, value: &Value, depth: usize) {
+    pub fn extend(&mut self, value: &Value) {
+        self.read(value, 0);
+    }
+
+    fn read(&mut self, value: &Value, depth: usize) {
         let Some(keywords) = value.as_object().filter(|_| depth < Self::MAX_DEPTH) else {
             self.literal = Some(if value.is_object() {
                 Value::Null
@@ -277,6 +293,16 @@ impl SchemaMap {
         self.places
             .keys()
             .filter_map(|name| Some((name.as_str(), self.get(name)?)))
+    }
+
+    /// In the order of insertion.
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Schema)> {
+        let mut names: Vec<_> = self.places.iter().collect();
+        names.sort_by_key(|(_, place)| place.as_u64());
+        names
+            .into_iter()
+            .map(|(name, _)| name.as_str())
+            .zip(&mut self.schemas)
     }
 
     fn into_value_with(mut self, convert: fn(Schema) -> Value) -> Value {

@@ -133,7 +133,7 @@ fn merged(uses: &[(usize, Field)], tag: &str, values: &[String]) -> Schema {
     let mut forms: Vec<(Schema, Vec<String>)> = Vec::new();
     for (index, field) in uses {
         let mut form = field.schema.clone();
-        (form.rust.takes_null, form.rust.optional) = (false, false);
+        (form.rust.takes_null, form.rust.optional) = (form.rust.keeps_null, false);
         match forms.iter_mut().find(|(other, _)| *other == form) {
             Some((_, users)) => users.push(values[*index].clone()),
             None => forms.push((form, vec![values[*index].clone()])),

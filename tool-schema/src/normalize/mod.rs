@@ -11,6 +11,8 @@ mod flatten;
 mod normalizer;
 mod order;
 mod overlap;
+mod places;
+mod probe;
 mod sample;
 mod union;
 
@@ -18,5 +20,7 @@ pub use choices::{choose, choose_as_written};
 pub use constraints::{Constraints, constrain};
 pub use describe::{describe, set_default, shortest};
 pub use flatten::{Field, flatten_fields};
-pub use normalizer::{Direction, Normalizer};
+pub use normalizer::{Direction, KEEP_NULL, Normalizer};
 pub use order::VariantOrders;
+pub(crate) use probe::Findings;
+pub use probe::probe;

@@ -10,6 +10,8 @@ use crate::raw::{Keywords, members, resolve, strings};
 
 /// Only a type that flattens itself nests this deep.
 pub(super) const MAX_DEPTH: usize = 100;
+/// The keyword by which a field says that its null is not the same as omitting it.
+pub const KEEP_NULL: &str = "x-keep-null";
 const DROPPED: &[&str] = &["$schema", "$comment", "readOnly", "writeOnly"];
 
 /// Whether a schema describes what a tool takes or what it returns.
@@ -58,6 +60,7 @@ impl<'p> Normalizer<'p> {
             _ => Keywords::new(),
         };
         rest.retain(|name, _| !DROPPED.contains(&name.as_str()));
+        let keeps_null = rest.remove(KEEP_NULL).is_some();
         let description = self.description(&rest);
         let annotations: Keywords = ANNOTATIONS
             .iter()
@@ -71,6 +74,7 @@ impl<'p> Normalizer<'p> {
         let mut normal = self.structure(rest)?;
         self.depth -= 1;
 
+        normal.rust.keeps_null |= keeps_null;
         describe(&mut normal, &description, "");
         for (name, value) in annotations {
             match name.as_str() {
@@ -196,7 +200,7 @@ impl<'p> Normalizer<'p> {
                 _ => drop(rest.insert(name.clone(), value.clone())),
             }
         }
-        normal.read(&rest.into(), 0);
+        normal.extend(&rest.into());
         Ok(normal)
     }
 
@@ -205,9 +209,11 @@ impl<'p> Normalizer<'p> {
         raw: &Keywords,
         is_optional: impl Fn(&str) -> bool,
     ) -> Result<SchemaMap, String> {
-        let entry = |(key, raw): (&String, _)| {
+        let entry = |(key, raw): (&String, &Value)| {
             let mut normal = self.schema(raw).map_err(|why| format!("`{key}`: {why}"))?;
-            normal.rust.optional = is_optional(key);
+            normal.rust.optional = is_optional(key) && !normal.rust.keeps_null;
+            normal.rust.serde_default = raw.get("default").is_some();
+            normal.rust.non_null_default = !raw["default"].is_null();
             Ok((key.clone(), normal))
         };
         raw.iter().map(entry).collect()
@@ -288,7 +294,7 @@ impl<'p> Normalizer<'p> {
 }
 
 /// Clients drop a tool whose schema holds a bare `true`, and turn the value under a `{}` into a string.
-fn any_value() -> Schema {
+pub(super) fn any_value() -> Schema {
     let types = ["string", "number", "boolean", "array", "object", "null"]
         .map(|name| json!({"type": name}));
     let mut schema = Schema::from_value(&json!({"anyOf": types}));

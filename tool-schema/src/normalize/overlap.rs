@@ -1,7 +1,10 @@
 //! Whether two branches of a union can take the same value. Where it cannot tell, it says yes.
 
 use serde_json::Value;
+use serde_json::json;
 
+use crate::formats::rust_range;
+use crate::json::Number;
 use crate::model::{Schema, SchemaMap, entries};
 
 /// How far two recursive types are compared.
@@ -23,6 +26,55 @@ impl<'o> Overlap<'o> {
     /// A key of `later` that serde would skip by reading the value as `earlier`.
     pub(super) fn lost_key(&self, earlier: &Schema, later: &Schema) -> Option<String> {
         self.lost(earlier, later, DEPTH)
+    }
+
+    /// Whether `schema` may take a value of the JSON type `kind`.
+    pub(super) fn takes_type(&self, schema: &Schema, kind: &str) -> bool {
+        self.takes(
+            schema,
+            &Schema::from_value(&json!({"type": kind})),
+            false,
+            DEPTH,
+        ) || self
+            .shapes(schema, DEPTH)
+            .iter()
+            .any(|shape| shape.text("type") == kind)
+    }
+
+    /// Why serde may read a value that fits only `later` as `earlier`.
+    pub(super) fn misreading(&self, earlier: &Schema, later: &Schema) -> Option<String> {
+        let (ours, theirs) = (self.shapes(earlier, DEPTH), self.shapes(later, DEPTH));
+        let mut pairs = ours
+            .iter()
+            .flat_map(|a| theirs.iter().map(move |b| (*a, *b)));
+        pairs.find_map(|(a, b)| {
+            if self.takes_as_list(a, b) {
+                return Some("it reads a struct from a list too".to_owned());
+            }
+            let keyword =
+                ignored_keyword(&mut a.clone()).filter(|_| self.shape_takes(a, b, true, DEPTH))?;
+            Some(format!(
+                "it ignores `{keyword}` unless the type's own parser enforces that"
+            ))
+        })
+    }
+
+    /// Whether the items of a `list` could stand for the fields of the struct `object`.
+    fn takes_as_list(&self, object: &Schema, list: &Schema) -> bool {
+        let fields = entries(&object.properties).map(|(_, field)| field);
+        let mut items = list
+            .prefix_items
+            .iter()
+            .flatten()
+            .chain(list.items.as_deref().into_iter().cycle());
+        let mut needed = fields.filter(|field| !field.rust.serde_default);
+        object.properties.is_some()
+            && list.text("type") == "array"
+            && needed.all(|field| {
+                items
+                    .next()
+                    .is_some_and(|item| self.takes(field, item, true, DEPTH))
+            })
     }
 
     /// The shapes that `schema` stands for; none for a recursive type that is still being written.
@@ -110,4 +162,34 @@ fn property<'k>(schema: &'k Schema, key: &str) -> Option<&'k Schema> {
         .property(key)
         .or(schema.additional_properties.as_deref())?
         .as_object()
+}
+
+/// A keyword in `schema` that limits a value further than its Rust type does.
+fn ignored_keyword(schema: &mut Schema) -> Option<&'static str> {
+    let (least, most) = schema.rust.number.as_deref().and_then(rust_range).unzip();
+    let differs = |name: &str, own: Option<Number>| {
+        let declared = schema
+            .keywords
+            .get(name)
+            .and_then(|limit| Number::from_json(limit.as_number()?));
+        declared.is_some_and(|declared| own.is_none_or(|own| own.compare(declared).is_ne()))
+    };
+    // A `char`, an array and a tuple have one length, which their types enforce.
+    let varies = |min: &str, max: &str| schema.keywords.get(min) != schema.keywords.get(max);
+    let limits = [
+        ("pattern", schema.has("pattern")),
+        ("minimum", differs("minimum", least)),
+        ("maximum", differs("maximum", most)),
+        ("exclusiveMinimum", schema.has("exclusiveMinimum")),
+        ("exclusiveMaximum", schema.has("exclusiveMaximum")),
+        ("multipleOf", schema.has("multipleOf")),
+        (
+            "length",
+            varies("minLength", "maxLength") || varies("minItems", "maxItems"),
+        ),
+        ("uniqueItems", schema.has("uniqueItems")),
+    ];
+    let own = limits.into_iter().find(|(_, limits)| *limits);
+    own.map(|(name, _)| name)
+        .or_else(|| schema.subschemas().find_map(ignored_keyword))
 }

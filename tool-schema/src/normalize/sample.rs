@@ -2,57 +2,51 @@
 
 use serde_json::{Value, json};
 
+use crate::formats::format_example;
 use crate::model::{Schema, SchemaMap, entries};
 
-/// Where a recursive type is cut off.
-const DEPTH: u8 = 8;
+/// How many references a sample follows, one inside another.
+const DEPTH: usize = 4;
 
-pub(super) fn sample(schema: &Schema, definitions: &SchemaMap) -> Value {
-    let schema = schema.as_object();
-    schema.map_or(Value::Null, |schema| within(schema, definitions, DEPTH))
+/// `None` if the schema takes no value, or none that is small.
+pub(super) fn sample(schema: &Schema, definitions: &SchemaMap) -> Option<Value> {
+    within(schema, definitions, &[])
 }
 
-fn within(schema: &Schema, definitions: &SchemaMap, depth: u8) -> Value {
-    let inner = |schema: Option<&Schema>| match (schema, depth) {
-        (Some(schema), 1..) => within(schema, definitions, depth - 1),
-        _ => Value::Null,
-    };
-    let known = ["examples", "enum"].map(|name| schema.list(name).first());
-    if let Some(value) = known.into_iter().flatten().next() {
-        return value.clone();
+fn within(schema: &Schema, definitions: &SchemaMap, followed: &[&str]) -> Option<Value> {
+    let inner = |schema: &Schema| within(schema.as_object()?, definitions, followed);
+    if let Some(example) = schema.list("examples").first() {
+        return Some(example.clone());
     }
-    match schema.text("type") {
-        "string" => match schema.text("format") {
-            "uuid" => "00000000-0000-0000-0000-000000000000",
-            "date" => "2000-01-01",
-            "date-time" => "2000-01-01T00:00:00Z",
-            "partial-date-time" => "2000-01-01T00:00:00",
-            "partial-time" => "00:00:00",
-            "ip" | "ipv4" => "192.0.2.1",
-            "ipv6" => "::1",
-            "uri" => "a:b",
-            _ => "1",
+    if schema.has("enum") {
+        return schema.list("enum").first().cloned();
+    }
+    if let Some(target) = schema.target(definitions) {
+        let reference = schema.text("$ref");
+        let is_endless = followed.contains(&reference) || followed.len() == DEPTH;
+        return (!is_endless)
+            .then(|| within(target, definitions, &[followed, &[reference]].concat()))?;
+    }
+    Some(match (schema.text("type"), &schema.prefix_items) {
+        ("string", _) => {
+            json!(format_example(schema.text("format")).map_or("1", |(_, example)| example))
         }
-        .into(),
-        "integer" | "number" => json!(1),
-        "boolean" => json!(false),
-        "array" if let Some(items) = &schema.prefix_items => {
-            items.iter().map(|item| inner(item.as_object())).collect()
-        }
-        "array" => {
-            let least = schema
-                .keywords
-                .get("minItems")
-                .and_then(Value::as_u64)
-                .unwrap_or(0);
-            let item = schema.items.as_deref().and_then(Schema::as_object);
+        ("integer" | "number", _) => json!(1),
+        ("boolean", _) => json!(false),
+        ("null", _) => Value::Null,
+        ("array", Some(items)) => items.iter().map(inner).collect::<Option<_>>()?,
+        ("array", None) => {
+            let least = schema.keywords.get("minItems").and_then(Value::as_u64);
             // serde's arrays have at most 32 items; a list's own minimum does not matter to it.
-            (0..least.min(32)).map(|_| inner(item)).collect()
+            let items = 0..least.unwrap_or(0).min(32);
+            items
+                .map(|_| inner(schema.items.as_ref()?))
+                .collect::<Option<_>>()?
         }
-        "object" => entries(&schema.properties)
+        ("object", _) => entries(&schema.properties)
             .filter(|(key, _)| schema.requires(key))
-            .map(|(key, schema)| (key, inner(schema.as_object())))
-            .collect(),
-        _ => inner(schema.target(definitions).or(schema.branches().next())),
-    }
+            .map(|(key, schema)| Some((key, inner(schema)?)))
+            .collect::<Option<_>>()?,
+        _ => return schema.branches().find_map(inner),
+    })
 }

@@ -6,12 +6,14 @@ use super::describe::describe;
 use super::normalizer::{Direction, Normalizer};
 use super::overlap::Overlap;
 use crate::model::{RustType, Schema};
+use crate::raw::{list, members};
 
 impl Normalizer<'_> {
     pub(super) fn union(&mut self, raw: &[Value], only_one: bool) -> Result<Schema, String> {
         let (mut branches, mut takes_null, mut kinds) = (Vec::<Schema>::new(), false, 0);
-        let mut untagged = false;
-        for raw in raw {
+        let (mut untagged, mut failures) = (false, Vec::new());
+        let is_option = matches!(raw, [_, null] if null["type"] == "null");
+        for (raw, failed) in raw.iter().zip(failures_before(raw)) {
             let mut branch = self.schema(raw)?;
             takes_null |=
                 std::mem::take(&mut branch.rust.takes_null) || branch.text("type") == "null";
@@ -36,16 +38,24 @@ impl Normalizer<'_> {
             } else if is_bare_union(&mut branch) {
                 untagged |= branch.rust.untagged;
                 branches.extend(branch.any_of.into_iter().flatten());
+                failures.extend(branch.rust.failures_before.iter().filter(|_| is_option));
             } else if !branches.contains(&branch) {
                 branches.push(branch);
             }
+            failures.resize(branches.len(), failed);
         }
         untagged |= !only_one && kinds > 1;
         let mut normal = match branches.len() {
             0 if takes_null => return Ok(Schema::from_value(&json!({"type": "null"}))),
             0 => Schema::from_value(&json!({"enum": []})),
             1 => branches.remove(0),
-            _ => self.several(branches, only_one, untagged)?,
+            _ => {
+                let mut union = self.several(branches, only_one, untagged)?;
+                if union.rust.untagged {
+                    union.rust.failures_before = failures;
+                }
+                union
+            }
         };
         if takes_null && normal.rust.unchecked.is_none() {
             normal.rust.takes_null = true;
@@ -87,10 +97,26 @@ impl Normalizer<'_> {
     }
 }
 
+/// For each variant of an untagged enum, the fewest attempts that must fail before serde tries it.
+///
+/// An enum may have tagged variants before its untagged ones, and serde tries all those as one. So
+/// whatever looks tagged counts as a single attempt.
+fn failures_before(variants: &[Value]) -> impl Iterator<Item = usize> {
+    let is_name = |schema: &Value| schema.get("const").or(schema.get("enum")).is_some();
+    let looks_tagged = |variant: &&Value| {
+        is_name(variant)
+            || variant["additionalProperties"] == false && list(variant.get("required")).len() == 1
+            || members(variant.get("properties")).any(|(_, property)| is_name(property))
+    };
+    let tagged = variants.iter().take_while(looks_tagged).count();
+    (0..variants.len()).map(move |index| index.saturating_sub(tagged.saturating_sub(1)))
+}
+
 /// Whether the branch is an `anyOf` and nothing else, so that its branches can stand in its place.
 fn is_bare_union(branch: &mut Schema) -> bool {
     let only_untagged = RustType {
         untagged: branch.rust.untagged,
+        failures_before: branch.rust.failures_before.clone(),
         ..RustType::default()
     };
     branch.keywords.is_empty()

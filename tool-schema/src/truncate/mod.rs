@@ -66,9 +66,9 @@ fn keep_ends(
 /// Cuts `value` to `cap` characters of compact JSON, if `schema` leaves a way.
 pub fn truncate_json(value: &mut Json<'_>, cap: usize, schema: &Value) -> Option<Truncated> {
     let limits = Limits::new(schema);
-    // An empty list reads as "there are none", so it is the last resort.
-    let ways = [(false, 1), (true, 1), (true, 0)].map(|(strings, keep)| Truncator {
-        strings,
+    // Try items alone, then strings too. An empty list reads as "there are none", so it comes last.
+    let ways = [(false, 1), (true, 1), (true, 0)].map(|(cuts_strings, keep)| Truncator {
+        cuts_strings,
         keep,
         truncated: Truncated::default(),
     });
@@ -80,7 +80,8 @@ pub fn truncate_json(value: &mut Json<'_>, cap: usize, schema: &Value) -> Option
 }
 
 struct Truncator {
-    strings: bool,
+    /// Whether strings may lose their middle.
+    cuts_strings: bool,
     /// How many items a list keeps at least.
     keep: usize,
     truncated: Truncated,
@@ -109,7 +110,7 @@ impl Truncator {
     /// The fewest characters that `value` can be brought down to.
     fn min_size(&self, value: &Json<'_>, limits: &Limits<'_>) -> usize {
         match value {
-            Json::String(text) if self.strings && !limits.is_rigid() => {
+            Json::String(text) if self.cuts_strings && !limits.is_rigid() => {
                 // Six is the widest that one character can be written.
                 quoted_size(text).min(SHORTEST.max(limits.least("minLength").saturating_mul(6)) + 2)
             }

@@ -1,4 +1,12 @@
-use crate::json::{Json, TryDeserialize};
+use std::any::Any;
+
+use serde_json::Value;
+
+use crate::json::{DeserializeError, ErrorCounts, Json, TryDeserialize, attempt};
+use crate::normalize::Findings;
+
+/// Evaluates a parameter's default, and gives it as JSON and as itself.
+pub type MakeDefault = fn() -> (serde_json::Result<Value>, Box<dyn Any>);
 
 /// Where one Rust parameter is found in the arguments.
 #[derive(Debug)]
@@ -11,6 +19,10 @@ pub struct ParamBinding {
     pub nullable: bool,
     /// Asks its type whether it takes a value.
     pub try_deserialize: TryDeserialize,
+    /// What the build learnt of its type.
+    pub findings: Findings,
+    /// Its `#[arg(default)]` as it was declared, and the expression that gave it.
+    pub default: Option<(Value, MakeDefault)>,
 }
 
 impl ParamBinding {
@@ -21,6 +33,8 @@ impl ParamBinding {
             flatten: false,
             nullable: false,
             try_deserialize: |value| value.to_value().map(drop),
+            findings: Findings::default(),
+            default: None,
         }
     }
 
@@ -30,6 +44,17 @@ impl ParamBinding {
             .first()
             .filter(|_| !self.flatten)
             .map(String::as_str)
+    }
+
+    /// Tries its type on its value. An omitted parameter passes.
+    pub(super) fn attempt(
+        &self,
+        arguments: &Json<'_>,
+    ) -> (Result<(), DeserializeError>, ErrorCounts) {
+        match self.value(arguments, &mut None) {
+            Some(value) => attempt(self.try_deserialize, value),
+            None => (Ok(()), ErrorCounts::default()),
+        }
     }
 
     /// A flattened parameter's keys are put together in `gathered`.

@@ -86,7 +86,7 @@ fn coerce_scalar<'a>(node: &'a Node, value: &Json<'a>) -> Option<(Json<'a>, Fix)
                 if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") {
                     node.types
                         .intersects(Types::BOOLEAN)
-                        .then(|| Json::Bool(text.len() == 4))
+                        .then(|| Json::Bool(text.eq_ignore_ascii_case("true")))
                 } else {
                     Number::parse(text)
                         .map(Json::Number)

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::format::{format_example, precheck_for};
 use super::keywords::{
     Compiled, choices, constant, count, has_any, must_be, names, number_rules, refuse_malformed,
     refuse_unsupported, string_rules, types,
@@ -14,6 +13,7 @@ use super::node::{
     Types, Union,
 };
 use super::pattern::Pattern;
+use crate::formats::{format_example, precheck_for};
 use crate::model::{Schema, TaggedVariants, Unchecked, entries};
 use crate::raw::{self, Keywords};
 use crate::text::quote;
@@ -165,8 +165,12 @@ impl Compiler<'_> {
         let mut unions = Vec::new();
         for (branches, only_one) in [(&schema.any_of, false), (&schema.one_of, true)] {
             if let Some(branches) = branches {
+                let branches = self.each(branches)?;
+                for (id, failures) in branches.iter().zip(&rust.failures_before) {
+                    self.nodes[*id].failures_before = *failures;
+                }
                 unions.push(Union {
-                    branches: self.each(branches)?,
+                    branches,
                     only_one,
                     tag: None,
                     backtracks: rust.untagged,
@@ -180,6 +184,8 @@ impl Compiler<'_> {
             possible_types: Types::ALL,
             takes_null: rust.takes_null,
             keeps_null: self.source == Source::Rust && !rust.optional,
+            null_is_omission: rust.takes_null && rust.optional && !rust.non_null_default,
+            failures_before: 0,
             shortcut: Shortcut::None,
             exact: rust.exact,
             format: format.map(str::to_owned),
@@ -309,6 +315,7 @@ impl Compiler<'_> {
                 .map(|key| self.untyped(key))
                 .transpose()?,
             dependencies,
+            key_format: schema.rust.key_format,
             ..ObjectRules::default()
         };
         for (name, property) in entries(&schema.properties) {
@@ -316,9 +323,15 @@ impl Compiler<'_> {
             let filled_in = self.source == Source::Rust
                 && property.rust.unchecked != Some(Unchecked::LeftToVariant);
             if let Some(default) = property.keywords.get("default").filter(|_| filled_in) {
-                rules
-                    .defaults
-                    .push((name.to_owned(), constant(default, "default")?));
+                // An `Option` is `None` when omitted, if its default was declared only to schemars.
+                let rust = &property.rust;
+                let is_own = rust.computed_default || (rust.serde_default && !rust.takes_null);
+                let defaults = if is_own {
+                    &mut rules.own_defaults
+                } else {
+                    &mut rules.defaults
+                };
+                defaults.push((name.to_owned(), constant(default, "default")?));
             }
         }
         let mut knows_every_key = true;

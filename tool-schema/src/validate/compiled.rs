@@ -1,20 +1,23 @@
 //! A compiled schema, and the order in which its passes go over a value.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::coerce::unwrap_arguments;
 use super::compile::{Source, compile};
-use super::defaults::{finalize, finalize_node};
+use super::defaults::{fill, finalize, finalize_node};
 #[cfg(feature = "foreign-schemas")]
 use super::foreign::Foreign;
 use super::link::link;
-use super::node::{Group, Id, Node, ROOT, needs_finalizing};
+use super::node::{Group, Id, Node, ROOT, Union, needs_finalizing};
 use super::repair::Repairer;
 use super::report::Report;
 use super::settings::Settings;
 use super::validator::Validator;
 use super::walk::walk;
-use crate::json::{Json, PathRef};
+use crate::formats::canonical;
+use crate::json::{Json, PathRef, to_canonical_text};
 use crate::model::Schema;
 
 /// Steps that even the smallest call may take.
@@ -135,6 +138,12 @@ impl CompiledSchema {
             });
     }
 
+    /// Accepts `alias` in place of the root's property `name`, as a repair.
+    pub fn add_alias(&mut self, alias: String, name: String) {
+        let rules = self.nodes[ROOT].object.get_or_insert_default();
+        rules.aliases.push((alias, name));
+    }
+
     /// Whether `key` is a property of the root.
     pub fn declares(&self, key: &str) -> bool {
         self.nodes[ROOT]
@@ -143,8 +152,14 @@ impl CompiledSchema {
             .is_some_and(|object| object.names.find(key).is_some())
     }
 
+    /// Whether `key` is a property of any object.
+    pub(super) fn declares_anywhere(&self, key: &str) -> bool {
+        let mut objects = self.nodes.iter().filter_map(|node| node.object.as_deref());
+        objects.any(|rules| rules.property(key).is_some())
+    }
+
     /// Validates `value`, which came from `size` bytes. If `report` gains no problem, `value` is now what
-    /// the tool should get: valid, repaired where allowed, and with its defaults.
+    /// the tool should get: valid, repaired where allowed, and with the defaults that its types do not give.
     pub(crate) fn run<'a>(
         &'a self,
         value: &mut Json<'a>,
@@ -185,7 +200,7 @@ impl CompiledSchema {
             }
         }
         if report.is_ok() {
-            if self.finalizes_deep || validator.saw_odd_number {
+            if self.finalizes_deep || validator.saw_non_i64 {
                 finalize(&mut validator, value, settings, report);
             } else {
                 finalize_node(
@@ -220,12 +235,17 @@ impl CompiledSchema {
         )
     }
 
-    /// What is wrong with the first default that its own schema refuses.
-    pub fn bad_default(&self) -> Option<String> {
+    /// What is wrong with each default that its own schema refuses.
+    pub fn bad_defaults(&self) -> impl Iterator<Item = String> {
         let objects = self.nodes.iter().filter_map(|node| node.object.as_deref());
-        let mut defaults =
-            objects.flat_map(|rules| rules.defaults.iter().map(move |default| (rules, default)));
-        defaults.find_map(|(rules, (name, value))| {
+        let defaults = objects.flat_map(|rules| {
+            rules
+                .defaults
+                .iter()
+                .chain(&rules.own_defaults)
+                .map(move |default| (rules, default))
+        });
+        defaults.filter_map(|(rules, (name, value))| {
             self.validation_error_at(rules.property(name)?, name, value)
         })
     }
@@ -247,24 +267,95 @@ impl CompiledSchema {
         )
     }
 
-    /// Calls `visit` on each string in `value` that has a `format`.
-    pub(crate) fn each_format<'a>(
+    /// Calls `visit` on each part of arguments that [`run`](Self::run) has seen, with each node that it
+    /// fits. Inner parts come first.
+    pub(super) fn visit<'a>(
         &'a self,
-        value: &mut Json<'a>,
-        visit: &mut dyn FnMut(PathRef<'_>, &'a str, &mut Json<'a>),
+        arguments: &mut Json<'a>,
+        visit: &mut dyn FnMut(&'a Node, &mut Json<'a>, PathRef<'_>),
     ) {
-        let mut validator = self.validator(value.weight());
+        // `run` has already walked them within the budget.
+        let mut validator = self.validator(usize::MAX);
         walk(
             &mut validator,
             ROOT,
-            value,
+            arguments,
             PathRef::Root,
             1,
-            &mut |node, value, path| {
-                if let (Some(format), Json::String(_)) = (&node.format, &*value) {
-                    visit(path, format, value);
+            &mut |node, value, path| visit(node, value, path),
+        );
+    }
+
+    pub(super) fn format_of(&self, id: Id) -> Option<&str> {
+        self.nodes[id].format.as_deref()
+    }
+
+    /// Whether `value` fits more than one branch of `union`.
+    pub(super) fn fits_several(&self, union: &Union, value: &Json<'_>) -> bool {
+        let mut validator = self.validator(value.weight());
+        let fitting = union
+            .branches
+            .iter()
+            .filter(|id| validator.is_valid(**id, value));
+        fitting.take(2).count() == 2
+    }
+
+    /// The arguments with each default that their types give, if `wanted` takes its name.
+    pub(super) fn with_own_defaults<'a>(
+        &'a self,
+        arguments: &Json<'a>,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Json<'a> {
+        let mut filled = arguments.clone();
+        self.visit(&mut filled, &mut |node, value, _| {
+            if let (Json::Object(members), Some(rules)) = (value, &node.object) {
+                fill(
+                    members,
+                    rules.own_defaults.iter().filter(|(name, _)| wanted(name)),
+                );
+            }
+        });
+        filled
+    }
+
+    /// The arguments as hooks and approvers see them, with every declared default.
+    pub fn with_defaults<'a>(&'a self, arguments: &Json<'a>) -> Json<'a> {
+        self.with_own_defaults(arguments, |_| true)
+    }
+
+    /// Gives one form to arguments that mean the same to their Rust types: no null in place of an
+    /// omission, sets in order, and one spelling of a UUID.
+    pub(super) fn canonicalize<'a>(&'a self, arguments: &mut Json<'a>) {
+        self.visit(
+            arguments,
+            &mut |node, value, _| match (value, &node.object) {
+                (Json::Object(members), Some(rules)) => {
+                    let is_omission = |key: &str| {
+                        rules
+                            .property(key)
+                            .is_some_and(|id| self.nodes[id].null_is_omission)
+                    };
+                    members.retain(|(key, value)| !(value.is_null() && is_omission(key)));
+                    if rules.key_format == Some("uuid") {
+                        members.iter_mut().for_each(|(key, _)| respell_uuid(key));
+                    }
                 }
+                (Json::Array(items), _)
+                    if node.array.as_ref().is_some_and(|rules| rules.unique) =>
+                {
+                    items.sort_by_cached_key(to_canonical_text);
+                }
+                (Json::String(text), _) if node.format.as_deref() == Some("uuid") => {
+                    respell_uuid(text)
+                }
+                _ => {}
             },
         );
+    }
+}
+
+fn respell_uuid(text: &mut Cow<'_, str>) {
+    if let Some(plain) = canonical("uuid", text) {
+        *text = plain.into();
     }
 }

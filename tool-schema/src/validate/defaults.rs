@@ -1,11 +1,15 @@
 //! Fills in defaults and normalizes numbers, so that hooks, the approver and the function see one value.
 
+use std::collections::HashMap;
+
 use super::node::{Additional, Node, ObjectRules, ROOT, Types};
 use super::report::Report;
 use super::settings::Settings;
 use super::validator::Validator;
 use super::walk::walk;
+use crate::formats::{canonical, format_example, precheck_for};
 use crate::json::{Json, Members, Number, PathRef, member};
+use crate::text::quote;
 
 pub(super) fn finalize<'a>(
     validator: &mut Validator<'a>,
@@ -46,13 +50,51 @@ pub(super) fn finalize_node<'a>(
                     members.retain(|(key, _)| !flat.belongs_to_another(&nodes[id], key));
                 }
             }
-            for (name, default) in &rules.defaults {
-                if member(members, name).is_none() {
-                    members.push((name.into(), default.clone()));
-                }
+            if let Some(format) = rules.key_format {
+                check_keys(rules, format, members, path, report);
             }
+            fill(members, &rules.defaults);
         }
         _ => {}
+    }
+}
+
+pub(super) fn fill<'a>(
+    members: &mut Members<'a>,
+    defaults: impl IntoIterator<Item = &'a (String, Json<'static>)>,
+) {
+    for (name, default) in defaults {
+        if member(members, name).is_none() {
+            members.push((name.into(), default.clone()));
+        }
+    }
+}
+
+/// A map keeps one entry for two keys that read as one, and its parser may be as lenient as a value's.
+fn check_keys(
+    rules: &ObjectRules,
+    format: &str,
+    members: &Members<'_>,
+    path: PathRef<'_>,
+    report: &mut Report,
+) {
+    let mut seen = HashMap::new();
+    for (key, _) in members.iter().filter(|(key, _)| !rules.declares(key)) {
+        let here = PathRef::Key(&path, key);
+        if let Some((what, example)) = format_example(format)
+            && precheck_for(format).is_some_and(|fits| !fits(key))
+        {
+            report.problem(here, || {
+                format!(
+                    "the key {} is not {what}, such as \"{example}\".",
+                    quote(key)
+                )
+            });
+        } else if let Some(first) = canonical(format, key).and_then(|same| seen.insert(same, key)) {
+            report.problem(here, || {
+                format!("is the same key as {}. Give it once.", quote(first))
+            });
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::node::{EnumRules, NumberRules, SizeLimits, StringRules, Types};
 use super::pattern::Pattern;
+use crate::formats::rust_range;
 use crate::json::{Json, Number};
 use crate::model::Schema;
 use crate::raw::Keywords;
@@ -187,30 +188,4 @@ pub(super) fn string_rules(
             None => None,
         },
     })))
-}
-
-/// The range of the Rust type that schemars gives this `format`.
-fn rust_range(format: &str) -> Option<(Number, Number)> {
-    let float = |max: f64| Some((Number::Float(-max), Number::Float(max)));
-    let (signed, bits) = match format {
-        "float" => return float(f32::MAX.into()),
-        "double" => return float(f64::MAX),
-        _ => format
-            .strip_prefix("uint")
-            .map(|bits| (false, bits))
-            .or(format.strip_prefix("int").map(|bits| (true, bits)))?,
-    };
-    let bits = if bits.is_empty() {
-        usize::BITS
-    } else {
-        bits.parse().ok().filter(|bits| (8..=128).contains(bits))?
-    };
-    if bits == 128 && !signed {
-        return Some((Number::Int(0), Number::Wide(u128::MAX)));
-    }
-    let max = i128::MAX >> (127 - (bits - u32::from(signed)));
-    Some((
-        Number::Int(if signed { -max - 1 } else { 0 }),
-        Number::Int(max),
-    ))
 }

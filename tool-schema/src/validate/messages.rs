@@ -1,11 +1,11 @@
 //! The validation messages: what was sent, what is allowed, and the nearest valid value.
 
-use super::format::format_example;
 use super::names::fold;
 use super::node::{
     Additional, Group, Id, Node, NumberRules, ObjectRules, SizeLimits, Types, Union,
 };
 use super::violation::Violation;
+use crate::formats::format_example;
 use crate::json::{Json, Members, show};
 use crate::text::{count, either, list, nearest, quote};
 

@@ -13,11 +13,11 @@ mod defaults;
 mod error_cost;
 #[cfg(feature = "foreign-schemas")]
 mod foreign;
-mod format;
 mod keys;
 mod keywords;
 mod link;
 mod messages;
+mod misreading;
 mod names;
 mod node;
 mod pattern;
@@ -27,13 +27,14 @@ mod report;
 mod settings;
 mod shortcut;
 mod signature;
+mod type_errors;
 mod unions;
 mod validator;
 mod violation;
 mod walk;
 
 pub use arguments::RawArguments;
-pub use binding::ParamBinding;
+pub use binding::{MakeDefault, ParamBinding};
 pub use compiled::CompiledSchema;
 pub use report::{Fix, Report};
 pub use settings::Settings;

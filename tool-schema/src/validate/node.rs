@@ -91,6 +91,10 @@ pub(super) struct Node {
     /// Whether null is a value here and not an omission, as for an `Option<Option<T>>`.
     pub(super) keeps_null: bool,
     pub(super) shortcut: Shortcut,
+    /// Whether, as a property, its null gives the function the same value as omitting it.
+    pub(super) null_is_omission: bool,
+    /// As a variant of an untagged enum: the fewest variants that serde fails on before it.
+    pub(super) failures_before: usize,
     pub(super) exact: bool,
     pub(super) format: Option<String>,
     /// Whether this is a Rust type with a known `format`, whose parser would refuse a blank.
@@ -182,7 +186,14 @@ pub(super) struct ObjectRules {
     pub(super) key: Option<Id>,
     pub(super) dependencies: Vec<Dependency>,
     pub(super) count: SizeLimits,
+    /// Those that are filled in before the arguments are deserialized.
     pub(super) defaults: Vec<(String, Json<'static>)>,
+    /// Those that the Rust side gives itself. They are filled in only for hooks and approvers to see.
+    pub(super) own_defaults: Vec<(String, Json<'static>)>,
+    /// The `format` of the keys that are not declared.
+    pub(super) key_format: Option<&'static str>,
+    /// Each other name of a property, and the property's own.
+    pub(super) aliases: Vec<(String, String)>,
     pub(super) groups: Vec<Group>,
     pub(super) flattened_enums: Vec<FlattenedEnum>,
     /// Why these rules apply, as in ` when kind is "card"`.
@@ -260,11 +271,16 @@ impl ObjectRules {
 
     /// The declared key that an undeclared `key` is another spelling of.
     pub(super) fn intended_key(&self, key: &str) -> Option<&str> {
-        let index = self
-            .names
-            .find_folded(key)
-            .filter(|_| !self.declares(key))?;
-        Some(self.names.get(index))
+        let respelt = || Some(self.names.get(self.names.find_folded(key)?));
+        self.aliased(key)
+            .or_else(respelt)
+            .filter(|_| !self.declares(key))
+    }
+
+    /// The declared key that `key` is an alias of.
+    pub(super) fn aliased(&self, key: &str) -> Option<&str> {
+        let found = self.aliases.iter().find(|(alias, _)| alias == key);
+        found.map(|(_, declared)| declared.as_str())
     }
 }
 
@@ -362,7 +378,10 @@ pub(super) fn needs_finalizing(node: &Node) -> bool {
         || node.object.as_ref().is_some_and(|rules| {
             let takes_respellings =
                 rules.additional != Additional::Closed && !rules.names.is_empty();
-            takes_respellings || !rules.defaults.is_empty() || !rules.flattened_enums.is_empty()
+            takes_respellings
+                || !rules.defaults.is_empty()
+                || !rules.flattened_enums.is_empty()
+                || rules.key_format.is_some()
         })
 }
 

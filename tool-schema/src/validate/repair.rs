@@ -269,8 +269,9 @@ impl<'m, 'a> Repairer<'m, 'a> {
                 .intended_key(key)
                 .filter(|declared| present.insert(declared))
             {
+                let fix = rules.aliased(key).map_or(Fix::KeySpelling, |_| Fix::Alias);
                 *key = declared.into();
-                self.record(PathRef::Key(&path, key), Fix::KeySpelling);
+                self.record(PathRef::Key(&path, key), fix);
             }
         }
     }

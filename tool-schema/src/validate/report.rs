@@ -20,6 +20,7 @@ pub enum Fix {
     ValueSpelling,
     KeySpelling,
     Placeholder,
+    Alias,
 }
 
 /// The problems and the repairs of one call, each with its path.
@@ -29,6 +30,8 @@ pub struct Report {
     pub repairs: Vec<(String, Fix)>,
     /// The first few, with their messages.
     pub problems: Vec<(String, String)>,
+    /// Whether a type refused a value that fits its schema, which the model cannot mend.
+    pub is_tool_fault: bool,
     /// All the problems, listed or not.
     found: usize,
     /// Whether problems are only counted, as when a repair is tried on a copy.

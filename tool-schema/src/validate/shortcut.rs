@@ -67,7 +67,7 @@ pub(super) fn verdict(node: &Node, value: &Json<'_>) -> Option<(bool, usize)> {
         }
         _ => return None,
     };
-    // So every test of the check also tests this.
+    // Comparing the two in debug builds makes every validation test a test of the shortcuts.
     debug_assert_eq!(
         valid,
         violations(node, value, &mut |_| std::ops::ControlFlow::Break(())).is_continue()

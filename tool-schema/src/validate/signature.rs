@@ -1,25 +1,21 @@
 //! Checks a call against the schema, and then against each parameter's Rust type.
 
 use std::borrow::Cow;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::arguments::{RawArguments, parse_arguments};
 use super::binding::ParamBinding;
 use super::compiled::CompiledSchema;
-use super::format::format_example;
+use super::misreading::misreading;
 use super::report::Report;
 use super::settings::Settings;
-use crate::json::{DeserializeError, Json, Path, PathRef, Reason, Segment, show};
-use crate::text::{escape_truncated, list, quote};
-
-/// The most characters shown of what a type's own parser says.
-const PARSER_WORDS: usize = 160;
-
-/// Larger arguments are read for their first bad string only, since each search copies them.
-const MAX_SWAPPED_WEIGHT: usize = 20_000;
+use super::type_errors::{explain, report_refusal, shown};
+use crate::json::{
+    DeserializeError, ErrorCounts, Json, Path, PathRef, Reason, count_errors, from_json,
+    to_canonical_text,
+};
 
 /// A tool's compiled input schema, with the Rust types behind it.
 #[derive(Debug)]
@@ -27,7 +23,7 @@ pub struct Signature {
     /// The input schema.
     pub schema: CompiledSchema,
     /// One for each parameter of the function.
-    pub bindings: Arc<[ParamBinding]>,
+    pub bindings: Vec<ParamBinding>,
 }
 
 impl Signature {
@@ -50,6 +46,85 @@ impl Signature {
         report.is_ok().then_some(value)
     }
 
+    /// Deserializes the parameter at `index`. Gives `None` if its type refuses the value or misreads it.
+    pub fn read<T: DeserializeOwned>(&self, index: usize, arguments: &Json<'_>) -> Option<T> {
+        let binding = &self.bindings[index];
+        let mut gathered = None;
+        let Some(value) = binding.value(arguments, &mut gathered) else {
+            return from_json(&Json::Null, false).ok();
+        };
+        if !value.is_container() && !binding.findings.has_untagged {
+            return from_json(value, binding.nullable).ok();
+        }
+        let (result, errors) = count_errors(|| from_json(value, binding.nullable));
+        match result {
+            Ok(value) => misreading(&self.schema, binding, arguments, errors)
+                .is_none()
+                .then_some(value),
+            Err(_) => from_json(&self.completed(binding, arguments)?, binding.nullable).ok(),
+        }
+    }
+
+    /// As [`read`](Self::read), but an omitted parameter gets its default without going through JSON,
+    /// which a type may serialize one way and deserialize another.
+    pub fn read_or_default<T: DeserializeOwned + 'static>(
+        &self,
+        index: usize,
+        arguments: &Json<'_>,
+    ) -> Option<T> {
+        let binding = &self.bindings[index];
+        let is_omitted = binding
+            .name()
+            .is_some_and(|name| arguments.get(name).is_none());
+        let Some((declared, make)) = binding.default.as_ref().filter(|_| is_omitted) else {
+            return self.read(index, arguments);
+        };
+        match make() {
+            (Ok(json), value) if json == *declared => value.downcast().ok().map(|value| *value),
+            // The expression now gives another value than the one that the model and the approver saw.
+            _ => from_json(&Json::constant(declared)?, binding.nullable).ok(),
+        }
+    }
+
+    /// The arguments that identify a write, in the form of the first release and in the canonical one.
+    pub fn identity<'a>(
+        &'a self,
+        arguments: &Json<'a>,
+        is_ignored: impl Fn(&str) -> bool,
+    ) -> [String; 2] {
+        let mut arguments = self.schema.with_defaults(arguments);
+        let null_is_omission = |key: &str| {
+            let mut bindings = self.bindings.iter();
+            bindings.any(|binding| !binding.nullable && binding.name() == Some(key))
+        };
+        if let Json::Object(members) = &mut arguments {
+            members.retain(|(key, value)| {
+                !(is_ignored(key) || value.is_null() && null_is_omission(key))
+            });
+        }
+        let first = to_canonical_text(&arguments);
+        // A dynamic tool gets the JSON itself, so any difference in that may matter to it.
+        if self
+            .bindings
+            .iter()
+            .all(|binding| binding.flatten || binding.name().is_some())
+        {
+            self.schema.canonicalize(&mut arguments);
+        }
+        [first, to_canonical_text(&arguments)]
+    }
+
+    /// The parameter's value with the defaults that serde needs, if its type then reads it as sent.
+    fn completed<'a>(&'a self, binding: &ParamBinding, arguments: &Json<'a>) -> Option<Json<'a>> {
+        let (arguments, result, errors) = self.with_needed_defaults(binding, arguments);
+        let is_read =
+            result.is_ok() && misreading(&self.schema, binding, &arguments, errors).is_none();
+        binding
+            .value(&arguments, &mut None)
+            .filter(|_| is_read)
+            .cloned()
+    }
+
     /// The checked arguments as hooks and approvers see them, if each parameter's type takes its own.
     pub fn to_value(&self, arguments: &Json<'_>) -> Result<Value, Report> {
         let mut report = Report::default();
@@ -57,6 +132,7 @@ impl Signature {
         if !report.is_ok() {
             return Err(report);
         }
+        let arguments = &self.schema.with_defaults(arguments);
         arguments.to_value().map_err(|error| {
             report.problem_at(
                 || Path(error.path()).to_string(),
@@ -101,141 +177,40 @@ impl Signature {
             } else {
                 binding.keys.iter().any(|key| report.has_problem_in(key))
             };
-            if !flawed {
-                deserialize_parameter(&self.schema, binding, arguments, report);
+            if flawed {
+                continue;
+            }
+            let (arguments, result, errors) = self.with_needed_defaults(binding, arguments);
+            if result.is_err() {
+                report_refusal(&self.schema, binding, &arguments, report);
+            } else if let Some((path, message)) =
+                misreading(&self.schema, binding, &arguments, errors)
+            {
+                report.problem_at(|| Path(&path).to_string(), || message);
             }
         }
     }
-}
 
-fn deserialize_parameter<'a>(
-    schema: &'a CompiledSchema,
-    binding: &ParamBinding,
-    arguments: &Json<'a>,
-    report: &mut Report,
-) {
-    let mut arguments = Cow::Borrowed(arguments);
-    while let Some(error) = deserialize_error(binding, &arguments) {
-        // An error after a substitution may be caused by it, unless it is another malformed string.
-        let swapped = matches!(arguments, Cow::Owned(_));
-        let name = binding.name().map(Segment::key).into_iter();
-        let mut path: Vec<_> = name.chain(error.path().iter().cloned()).collect();
-        let (sent, format) = match error.refused_key() {
-            Some(key) => (format!("the key {}", quote(key)), None),
-            None => {
-                let format = find_format(schema, binding, &arguments, &mut path);
-                (shown(&arguments, &path), format)
-            }
-        };
-        let form = format.and_then(format_example);
-        let malformed = form.filter(|_| error.is_only_malformed());
-        if malformed.is_some() || !swapped {
-            report.problem_at(|| Path(&path).to_string(), || explain(&error, sent, form));
-        }
-        // serde stops at the first bad string. With a good one in its place, the next one shows.
-        let go_on = !report.is_full() && arguments.weight() <= MAX_SWAPPED_WEIGHT;
-        let Some((_, example)) = malformed.filter(|_| go_on) else {
-            return;
-        };
-        match arguments.to_mut().at_mut(&path) {
-            Some(bad) if bad.as_str() != Some(example) => *bad = Json::String(example.into()),
-            _ => return,
-        }
-    }
-}
-
-/// A parser that panics on a value has refused it.
-fn deserialize_error(binding: &ParamBinding, arguments: &Json<'_>) -> Option<DeserializeError> {
-    let mut gathered = None;
-    let value = binding.value(arguments, &mut gathered)?;
-    catch_unwind(AssertUnwindSafe(|| (binding.try_deserialize)(value)))
-        .unwrap_or_else(|_| Err(Reason::Other.into()))
-        .err()
-}
-
-/// The `format` of the string that was refused, with `path` led down to it.
-///
-/// Inside a tagged enum or a flattened struct serde reads from its own buffer, and the path stops short.
-/// So a binary search replaces the strings below with valid ones until it finds the bad one.
-fn find_format<'a>(
-    schema: &'a CompiledSchema,
-    binding: &ParamBinding,
-    arguments: &Json<'a>,
-    path: &mut Vec<Segment<'static>>,
-) -> Option<&'a str> {
-    let swapped_from = |first: usize| {
-        let (mut copy, mut count, mut at_first) = (arguments.clone(), 0, None);
-        schema.each_format(&mut copy, &mut |place, format, value| {
-            let segments = place.segments();
-            let Some((_, example)) = format_example(format).filter(|_| segments.starts_with(path))
-            else {
-                return;
+    /// Tries a type on its value. A default that was declared only to schemars is unknown to serde, so
+    /// it is filled in when serde misses its field.
+    fn with_needed_defaults<'v, 'a>(
+        &'a self,
+        binding: &ParamBinding,
+        arguments: &'v Json<'a>,
+    ) -> (Cow<'v, Json<'a>>, Result<(), DeserializeError>, ErrorCounts) {
+        let (mut arguments, mut tried) = (Cow::Borrowed(arguments), Vec::new());
+        loop {
+            let (result, errors) = binding.attempt(&arguments);
+            let missed = match result.as_ref().map_err(DeserializeError::reason) {
+                Err(Reason::Missing(field)) if !tried.contains(&Some(*field)) => Some(*field),
+                // An untagged enum does not say which field it missed.
+                Err(Reason::NoVariant) if errors.missing > 0 && !tried.contains(&None) => None,
+                _ => return (arguments, result, errors),
             };
-            if count == first {
-                at_first = Some((
-                    segments
-                        .into_iter()
-                        .map(Segment::into_owned)
-                        .collect::<Vec<_>>(),
-                    format,
-                ));
-            }
-            if count >= first {
-                *value = Json::String(example.into());
-            }
-            count += 1;
-        });
-        (copy, count, at_first)
-    };
-    let within = &path[usize::from(binding.name().is_some())..];
-    let fails_here = |copy: &Json<'_>| {
-        deserialize_error(binding, copy).is_some_and(|error| error.path() == within)
-    };
-    let (all_good, count, mut found) = swapped_from(0);
-    if count == 0 || fails_here(&all_good) {
-        return None;
-    }
-    let (mut good, mut bad) = (0, count);
-    while bad - good > 1 {
-        let middle = good.midpoint(bad);
-        match swapped_from(middle) {
-            (copy, ..) if fails_here(&copy) => bad = middle,
-            (_, _, at_middle) => (good, found) = (middle, at_middle),
-        }
-    }
-    let (segments, format) = found?;
-    *path = segments;
-    Some(format)
-}
-
-fn shown(arguments: &Json<'_>, path: &[Segment<'_>]) -> String {
-    arguments.at(path).map_or("the value".to_owned(), show)
-}
-
-fn explain(error: &DeserializeError, sent: String, form: Option<(&str, &str)>) -> String {
-    if let Some((what, example)) = form {
-        let form = format!("{what}, such as \"{example}\"");
-        return if error.is_only_malformed() {
-            format!("{sent} is not {form}.")
-        } else {
-            format!("{} Give {form}.", explain(error, sent, None))
-        };
-    }
-    match error.reason() {
-        Reason::Custom(words) => format!(
-            "{sent} was not accepted: {}.",
-            escape_truncated(words.trim_end_matches('.'), PARSER_WORDS)
-        ),
-        Reason::UnknownVariant(names) => format!("{sent} is not one of {}.", list(*names)),
-        Reason::Missing(field) => format!("lacks \"{field}\", which is required."),
-        Reason::Inexact => {
-            format!("{sent} cannot be passed on exactly. Give a smaller integer, in plain digits.")
-        }
-        Reason::IntegerKey => {
-            format!("{sent} must be an integer within range, in plain digits with no leading zero.")
-        }
-        Reason::Other => {
-            format!("{sent} was not accepted. Give it in the form that its description asks for.")
+            tried.push(missed);
+            let wanted = |name: &str| missed.is_none_or(|missed| missed == name);
+            let filled = self.schema.with_own_defaults(&arguments, wanted);
+            arguments = Cow::Owned(filled);
         }
     }
 }

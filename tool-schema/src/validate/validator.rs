@@ -18,7 +18,7 @@ pub(super) struct Validator<'c> {
     budget: usize,
     open: usize,
     /// Whether a number was seen that `finalize` may have to rewrite.
-    pub(super) saw_odd_number: bool,
+    pub(super) saw_non_i64: bool,
 }
 
 impl<'c> Validator<'c> {
@@ -27,7 +27,7 @@ impl<'c> Validator<'c> {
             nodes,
             budget,
             open: 0,
-            saw_odd_number: false,
+            saw_non_i64: false,
         }
     }
 
@@ -90,7 +90,7 @@ impl<'c> Validator<'c> {
             return false;
         }
         if let Json::Number(number) = value {
-            self.saw_odd_number |=
+            self.saw_non_i64 |=
                 !matches!(number, Number::Int(integer) if i64::try_from(*integer).is_ok());
         }
         if !self.enter(cost(node, value)) {

@@ -1,6 +1,7 @@
 //! What holds for every call, tried on generated schemas and on macro tools.
 
 mod dice;
+mod serde_attributes;
 mod typed;
 
 use std::cell::Cell;

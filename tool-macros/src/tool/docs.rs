@@ -61,8 +61,17 @@ mod tests {
 
     #[test]
     fn items_are_read_in_the_usual_styles() {
-        let text = "Go.\n# Arguments\n* `a` - x\n- b: x\n+ **c** (u32): x\n1. `r#in` — x\n  * d: x";
+        let text =
+            "Go.\n# Arguments\n* `a` - x\n- b: x\n+ **c** (u32): x\n1. `r#in` — x\n   * d: x";
         assert_eq!(scan(text).1, ["a", "b", "c", "in"]);
+    }
+
+    #[test]
+    fn an_item_too_shallow_to_be_nested_need_not_name_a_parameter() {
+        let docs = Docs::of(&[parse_quote!(#[doc = "# Arguments\n1. a: x\n  * b: x"])]);
+        let items = docs.outline().unwrap().arguments;
+        let items: Vec<_> = items.iter().map(|it| (&*it.name, it.must_match)).collect();
+        assert_eq!(items, [("a", true), ("b", false)]);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tool_runtime::Declaration;
 use tool_schema::text::append_once;
 
@@ -22,6 +22,7 @@ pub struct WireBuilder<'a> {
     declarations: &'a [Declaration],
     strict: Vec<bool>,
     deferred: Option<Vec<bool>>,
+    cache: bool,
 }
 
 impl Wire {
@@ -34,13 +35,14 @@ impl Wire {
         Self::builder(format, declarations).build()
     }
 
-    /// As [`new`](Self::new), with deferred loading or a choice of strict tools.
+    /// As [`new`](Self::new), with options such as deferred loading and caching.
     pub fn builder(format: Format, declarations: &[Declaration]) -> WireBuilder<'_> {
         WireBuilder {
             format,
             declarations,
             strict: vec![true; declarations.len()],
             deferred: None,
+            cache: false,
         }
     }
 }
@@ -57,6 +59,13 @@ impl<'a> WireBuilder<'a> {
     /// Gemini, the others are sent as `parametersJsonSchema`.
     pub fn strict(mut self, choose: impl FnMut(&Declaration) -> bool) -> Self {
         self.strict = self.declarations.iter().map(choose).collect();
+        self
+    }
+
+    /// Marks the tool list for Anthropic's and Bedrock's prompt caches. The other formats have no
+    /// such mark, and do not change. It is off by default.
+    pub fn cache(mut self, cache: bool) -> Self {
+        self.cache = cache;
         self
     }
 
@@ -125,7 +134,11 @@ impl<'a> WireBuilder<'a> {
             losses.append(&mut lowered.losses);
             mappings.insert(name.to_owned(), lowered.mapping);
         }
-        let tools = api.wrap_tools(search.into_iter().chain(tools).collect());
+        let mut tools = search.into_iter().chain(tools).collect();
+        if self.cache {
+            mark_for_cache(format, &mut tools);
+        }
+        let tools = api.wrap_tools(tools);
         Ok(Wire {
             format,
             tools,
@@ -189,5 +202,20 @@ impl<'a> WireBuilder<'a> {
             lowered.add_loss("", LossKind::StandIn, detail);
         }
         description
+    }
+}
+
+fn mark_for_cache(format: Format, tools: &mut Vec<Value>) {
+    match format {
+        Format::Anthropic | Format::AnthropicStrict => {
+            // The API refuses a mark on a deferred tool.
+            if let Some(last) = tools.iter_mut().rfind(|tool| tool["defer_loading"] != true) {
+                last["cache_control"] = json!({"type": "ephemeral"});
+            }
+        }
+        Format::Bedrock if !tools.is_empty() => {
+            tools.push(json!({"cachePoint": {"type": "default"}}));
+        }
+        _ => {}
     }
 }

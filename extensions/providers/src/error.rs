@@ -44,6 +44,15 @@ pub enum WireError {
         /// The format asked for.
         format: Format,
     },
+    /// The API has no request that does what was asked.
+    #[error("the request cannot be made in {format}: {reason}")]
+    #[non_exhaustive]
+    Request {
+        /// The wire's format.
+        format: Format,
+        /// What it cannot do.
+        reason: String,
+    },
     /// The API reported a failure.
     #[error("the API answered with an error: {message}{}", in_brackets(code.as_deref(), *number))]
     #[non_exhaustive]

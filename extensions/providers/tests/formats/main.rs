@@ -7,6 +7,7 @@ mod other_languages;
 mod parts;
 mod properties;
 mod replies;
+mod requests;
 mod streams;
 mod support;
 mod vendor;

@@ -1,6 +1,6 @@
 //! Builds a [`Wire`]: names, lowers and declares each tool.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Value, json};
 use tool_runtime::Declaration;
@@ -9,7 +9,7 @@ use tool_schema::text::append_once;
 use crate::api::ToolSpec;
 use crate::error::WireError;
 use crate::format::Format;
-use crate::loss::LossKind;
+use crate::loss::{Loss, LossKind};
 use crate::lower::{Budget, Lowering, walk};
 use crate::names::Names;
 use crate::wire::Wire;
@@ -131,7 +131,10 @@ impl<'a> WireBuilder<'a> {
                 tool["defer_loading"] = true.into();
             }
             tools.push(tool);
-            losses.append(&mut lowered.losses);
+            let mut seen = HashSet::new();
+            let is_new =
+                |loss: &Loss| seen.insert((loss.path.clone(), loss.kind, loss.detail.clone()));
+            losses.extend(lowered.losses.into_iter().filter(is_new));
             mappings.insert(name.to_owned(), lowered.mapping);
         }
         let mut tools = search.into_iter().chain(tools).collect();

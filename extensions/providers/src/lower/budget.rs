@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tool_schema::raw::{list, members};
 
-use super::walk::{properties, requires, visit};
+use super::walk::{properties, required, visit};
 use super::{Lowering, Unsupported};
 
 /// Anthropic's limits are summed over the request.
@@ -11,8 +11,9 @@ pub(super) fn anthropic(tool: &mut Lowering) -> Result<(), Unsupported> {
     let used = &mut tool.budget;
     used.tools += 1;
     visit(&mut tool.schema, &mut |node, _| {
+        let required = required(node);
         used.optional += properties(node)
-            .filter(|(name, _)| !requires(node, name))
+            .filter(|(name, _)| !required.contains(name.as_str()))
             .count();
         used.unions += usize::from(node.contains_key("anyOf"));
     });

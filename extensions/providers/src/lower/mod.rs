@@ -74,6 +74,7 @@ pub(crate) struct ToolMapping {
 pub(crate) struct Lowering {
     pub(crate) schema: Value,
     pub(crate) mapping: ToolMapping,
+    /// A loss may be here twice. The builder drops the repeats.
     pub(crate) losses: Vec<Loss>,
     pub(crate) budget: Budget,
 }
@@ -104,9 +105,7 @@ impl Lowering {
             kind,
             detail: detail.into(),
         };
-        if !self.losses.contains(&loss) {
-            self.losses.push(loss);
-        }
+        self.losses.push(loss);
     }
 
     /// Runs `change` on every schema, each before those inside it.

@@ -1,12 +1,12 @@
 //! Objects and maps, as the strict dialects want them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde_json::{Value, json};
 use tool_schema::raw::{list, members, target};
 use tool_schema::text::join_path;
 
-use super::walk::{Node, add_sentence, into_node, is_type, properties, requires, take, visit};
+use super::walk::{Node, add_sentence, into_node, is_type, properties, required, take, visit};
 use super::{Lowering, Unsupported, keywords, mark};
 use crate::loss::LossKind;
 use crate::names::{Charset, Names};
@@ -78,8 +78,9 @@ pub(super) fn maps_as_pairs(tool: &mut Lowering) -> Result<(), Unsupported> {
 /// The schemas reachable through `anyOf` and `$ref`. Unlike `raw::branches`, it stays out of `allOf`.
 fn reachable<'a>(root: &'a Value, branches: &'a [Value]) -> Vec<&'a Value> {
     let (mut found, mut pending): (Vec<&Value>, Vec<_>) = (Vec::new(), branches.iter().collect());
+    let mut seen = HashSet::new();
     while let Some(schema) = pending.pop() {
-        if !found.iter().any(|seen| std::ptr::eq(*seen, schema)) {
+        if seen.insert(std::ptr::from_ref(schema)) {
             found.push(schema);
             pending.extend(list(schema.get("anyOf")).iter().chain(target(root, schema)));
         }
@@ -97,6 +98,7 @@ pub(super) fn require_types(tool: &mut Lowering) -> Result<(), Unsupported> {
         });
         let closed = node.get("additionalProperties") == Some(&Value::Bool(false));
         let no_arguments = path.is_empty() && !node.contains_key("additionalProperties");
+        let listed = |name: &Value| node.get("properties")?.get(name.as_str()?);
         let mut required = list(node.get("required")).iter();
         let reason = if !["type", "anyOf", "$ref"]
             .iter()
@@ -111,7 +113,7 @@ pub(super) fn require_types(tool: &mut Lowering) -> Result<(), Unsupported> {
             && properties(node).next().is_none()
         {
             "it takes any object"
-        } else if required.any(|name| !properties(node).any(|(listed, _)| name == listed)) {
+        } else if required.any(|name| listed(name).is_none()) {
             "it requires a property that it does not describe"
         } else {
             return Ok(());
@@ -140,7 +142,11 @@ pub(super) fn require_all(tool: &mut Lowering) -> Result<(), Unsupported> {
             return Ok(());
         }
         let mut all = take(node, "properties").map(into_node).unwrap_or_default();
-        for (name, schema) in all.iter_mut().filter(|(name, _)| !requires(node, name)) {
+        let required = required(node);
+        for (name, schema) in all
+            .iter_mut()
+            .filter(|(name, _)| !required.contains(name.as_str()))
+        {
             if reachable(&root, std::slice::from_ref(schema))
                 .iter()
                 .any(|leaf| leaf["type"] == "null")
@@ -179,7 +185,8 @@ pub(super) fn required_first(tool: &mut Lowering) -> Result<(), Unsupported> {
         let mut all: Vec<_> = properties(node)
             .map(|(name, schema)| (name.clone(), schema.clone()))
             .collect();
-        all.sort_by_key(|(name, _)| !requires(node, name));
+        let required = required(node);
+        all.sort_by_key(|(name, _)| !required.contains(name.as_str()));
         if let Some(listed) = node.get_mut("properties") {
             *listed = all.into_iter().collect();
         }

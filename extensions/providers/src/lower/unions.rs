@@ -1,9 +1,11 @@
 //! Unions and intersections, brought to the one form that every API reads: a nested `anyOf`.
 
+use std::collections::{HashMap, HashSet};
+
 use serde_json::{Value, json};
 use tool_schema::raw::{list, strings, target};
 
-use super::walk::{Node, add_sentence, allowed_values, into_node, properties, requires, take};
+use super::walk::{Node, add_sentence, allowed_values, into_node, properties, required, take};
 use super::{Lowering, Unsupported, keywords, mark, normalize};
 use crate::loss::LossKind;
 
@@ -17,7 +19,9 @@ pub(super) fn merge(node: &mut Node, other: Node) {
             ("description", _, Value::String(text)) => add_sentence(node, &text),
             (key, ..) if keywords::is_annotation(key) => {}
             ("required" | "allOf", Some(Value::Array(own)), Value::Array(more)) => {
-                more.into_iter().for_each(|one| push_unique(own, one));
+                let known: HashSet<_> = own.iter().collect();
+                let more = distinct(more.into_iter().filter(|one| !known.contains(one)));
+                own.extend(more);
             }
             ("properties", Some(Value::Object(own)), Value::Object(more)) => {
                 for (name, schema) in more {
@@ -60,12 +64,11 @@ pub(super) fn flatten_root(tool: &mut Lowering) -> Result<(), Unsupported> {
         };
         let mut forms = Vec::new();
         let mut pending: Vec<_> = branches.iter().rev().collect();
-        let mut seen = Vec::new();
+        let mut seen = HashSet::new();
         while let Some(branch) = pending.pop() {
-            if seen.contains(&branch) {
+            if !seen.insert(branch) {
                 continue;
             }
-            seen.push(branch);
             pending.extend(target(&definitions, branch));
             pending.extend(
                 ["anyOf", "oneOf"]
@@ -104,16 +107,29 @@ pub(super) fn flatten_root(tool: &mut Lowering) -> Result<(), Unsupported> {
 }
 
 fn merge_properties(root: &mut Node, forms: &[&Node]) {
+    let mut options = HashMap::<_, Vec<_>>::new();
+    for (name, schema) in forms.iter().flat_map(|form| properties(form)) {
+        options.entry(name).or_default().push(schema.clone());
+    }
+    let required_by: Vec<_> = forms.iter().map(|form| required(form)).collect();
     let (mut merged, mut required) = (Node::new(), Vec::new());
     for (name, _) in forms.iter().flat_map(|form| properties(form)) {
+        let Some(options) = options.remove(name) else {
+            continue;
+        };
         // The root's own schema for a property already covers every branch.
-        if !merged.contains_key(name) && !properties(root).any(|(own, _)| own == name) {
-            let in_form = |form: &&Node| form.get("properties")?.get(name).cloned();
-            let options = distinct(forms.iter().filter_map(in_form));
-            merged.insert(name.clone(), any_of(&options));
+        if root
+            .get("properties")
+            .and_then(|own| own.get(name))
+            .is_none()
+        {
+            merged.insert(name.clone(), any_of(&distinct(options.into_iter())));
         }
-        if forms.iter().all(|form| requires(form, name)) {
-            push_unique(&mut required, name.as_str().into());
+        if required_by
+            .iter()
+            .all(|names| names.contains(name.as_str()))
+        {
+            required.push(name);
         }
     }
     let shared = json!({"properties": merged, "required": required});
@@ -121,9 +137,10 @@ fn merge_properties(root: &mut Node, forms: &[&Node]) {
 }
 
 fn describe_form(form: &Node) -> String {
+    let needed = required(form);
     let optional = properties(form)
         .map(|(name, _)| name.as_str())
-        .filter(|name| !requires(form, name));
+        .filter(|name| !needed.contains(name));
     let required = strings(form.get("required")).map(|name| {
         let schema = form
             .get("properties")
@@ -268,8 +285,8 @@ pub(super) fn tuples_as_lists(tool: &mut Lowering) -> Result<(), Unsupported> {
         tool.add_loss(path, LossKind::Described, "prefixItems is told in words");
         let members = distinct(positions.iter().cloned().chain(take(node, "items")));
         if members.len() > 1 {
-            let branch = |place| members.iter().position(|member| member == place);
-            let taken = positions.iter().map(branch);
+            let branches: HashMap<_, usize> = members.iter().zip(0..).collect();
+            let taken = positions.iter().map(|place| branches[place]);
             node.insert(mark::POSITIONS.into(), taken.collect());
         }
         if !members.is_empty() {
@@ -287,13 +304,6 @@ fn any_of(options: &[Value]) -> Value {
 }
 
 fn distinct(values: impl Iterator<Item = Value>) -> Vec<Value> {
-    let mut all = Vec::new();
-    values.for_each(|one| push_unique(&mut all, one));
-    all
-}
-
-fn push_unique(all: &mut Vec<Value>, one: Value) {
-    if !all.contains(&one) {
-        all.push(one);
-    }
+    let mut seen = HashSet::new();
+    values.filter(|one| seen.insert(one.clone())).collect()
 }

@@ -1,5 +1,7 @@
 //! Helpers to walk, read and edit a schema while it is lowered.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 use tool_schema::raw::{self, Place, list, members};
 use tool_schema::text::{append_once, join_path};
@@ -67,8 +69,8 @@ pub(super) fn properties(node: &Node) -> impl Iterator<Item = (&String, &Value)>
     members(node.get("properties"))
 }
 
-pub(super) fn requires(node: &Node, name: &str) -> bool {
-    raw::strings(node.get("required")).any(|required| required == name)
+pub(super) fn required(node: &Node) -> HashSet<&str> {
+    raw::strings(node.get("required")).collect()
 }
 
 pub(super) fn into_node(schema: Value) -> Node {

@@ -60,7 +60,8 @@ impl Eval<'_> {
             return Ok(None);
         }
         let hidden = held_out(cases);
-        let is_hidden = |trial: &Trial| hidden.list.iter().any(|case| case.id == trial.case());
+        let ids: BTreeSet<_> = hidden.list.iter().map(|case| case.id.as_str()).collect();
+        let is_hidden = |trial: &Trial| ids.contains(trial.case());
         let mut before = run.clone();
         before.trials.retain(is_hidden);
         let shown = run.trials.iter().filter(|trial| !is_hidden(trial));

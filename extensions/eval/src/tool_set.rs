@@ -1,5 +1,6 @@
 //! The tools under test, and how a call of one is answered.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -20,6 +21,8 @@ type Reword<'a> = dyn Fn(&str, &str) -> Option<String> + Send + Sync + 'a;
 pub struct ToolSet<'a> {
     pub(crate) name: String,
     pub(crate) declarations: Vec<Declaration>,
+    /// Where each name first stands in `declarations`.
+    positions: HashMap<String, usize>,
     check: Arc<Check<'a>>,
     runner: Option<Arc<Runner<'a>>>,
     reword: Option<Arc<Reword<'a>>>,
@@ -76,6 +79,7 @@ impl<'a> ToolSet<'a> {
         Self {
             name: name.into(),
             declarations: registry.declarations().to_vec(),
+            positions: positions(registry.declarations()),
             check: Arc::new(|call| registry.check(call.tool(), call.arguments())),
             runner: Some(Arc::new(|call| {
                 let outcome = pollster::block_on(registry.call_one(context, call.clone()));
@@ -90,12 +94,14 @@ impl<'a> ToolSet<'a> {
     /// Where the runtime cannot enforce a schema, any JSON object passes.
     pub fn declared(name: impl Into<String>, declarations: &[Declaration]) -> Self {
         // One registry each, so that an odd schema does not turn off the check of the others.
-        let checkers: Vec<_> = (declarations.iter())
-            .filter_map(|tool| schema::checker(tool.name(), tool.input_schema().clone()))
-            .collect();
+        let checker = |tool: &Declaration| {
+            let checker = schema::checker(tool.name(), tool.input_schema().clone())?;
+            Some((tool.name().to_owned(), checker))
+        };
+        let checkers: HashMap<_, _> = declarations.iter().rev().filter_map(checker).collect();
         let check = move |call: &Call| {
             let name = call.tool();
-            match checkers.iter().find(|one| one.declaration(name).is_some()) {
+            match checkers.get(name) {
                 Some(checker) => checker.check(name, call.arguments()),
                 None => raw_arguments(call),
             }
@@ -103,6 +109,7 @@ impl<'a> ToolSet<'a> {
         Self {
             name: name.into(),
             declarations: declarations.to_vec(),
+            positions: positions(declarations),
             check: Arc::new(check),
             runner: None,
             reword: None,
@@ -143,7 +150,7 @@ impl<'a> ToolSet<'a> {
     }
 
     pub(crate) fn declaration(&self, name: &str) -> Option<&Declaration> {
-        self.declarations.iter().find(|tool| tool.name() == name)
+        self.declarations.get(*self.positions.get(name)?)
     }
 
     /// The arguments that would run.
@@ -193,6 +200,11 @@ impl fmt::Debug for ToolSet<'_> {
             .field("run_writes", &self.writes)
             .finish_non_exhaustive()
     }
+}
+
+fn positions(declarations: &[Declaration]) -> HashMap<String, usize> {
+    let all = declarations.iter().enumerate().rev();
+    all.map(|(at, tool)| (tool.name().to_owned(), at)).collect()
 }
 
 /// The arguments as the model sent them, without validation or repair.

@@ -7,6 +7,7 @@
 //! ```
 
 pub mod diff;
+mod keywords;
 pub mod lint;
 mod meta;
 mod read;

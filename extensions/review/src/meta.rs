@@ -1,12 +1,23 @@
 //! What the runtime writes in `_meta` and gives no accessor for.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 use tool_runtime::Declaration;
-use tool_schema::meta::{AT_LEAST_ONE_OF, ERRORS, EXACTLY_ONE_OF};
+use tool_schema::meta::{ALIASES, AT_LEAST_ONE_OF, ERRORS, EXACTLY_ONE_OF};
 use tool_schema::raw;
 
 pub(crate) fn errors(tool: &Declaration) -> &[Value] {
     raw::list(tool.meta(ERRORS))
+}
+
+/// Each alias, with the parameter that it stands for. A name that the schema declares is no alias.
+pub(crate) fn aliases(tool: &Declaration) -> BTreeMap<&str, &str> {
+    raw::members(tool.meta(ALIASES))
+        .filter(|(alias, _)| tool.input_schema()["properties"].get(alias).is_none())
+        .filter_map(|(alias, name)| Some((alias.as_str(), name.as_str()?)))
+        .filter(|(alias, name)| alias != name)
+        .collect()
 }
 
 /// Parameters of which a call must give exactly one, or at least one.

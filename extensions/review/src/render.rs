@@ -6,18 +6,24 @@ use serde_json::Value;
 use tool_runtime::{Declaration, Effect};
 use tool_schema::raw;
 
-use crate::meta;
 use crate::tokens::tokens;
+use crate::{keywords, meta};
 
 /// The keywords that have a layout of their own. Any other is printed as a constraint.
-const LAID_OUT: [&str; 16] = [
+const LAID_OUT: [&str; 22] = [
     "type",
     "description",
     "title",
     "properties",
     "required",
     "items",
+    "prefixItems",
+    "additionalItems",
     "additionalProperties",
+    "propertyNames",
+    "dependentRequired",
+    "dependentSchemas",
+    "dependencies",
     "enum",
     "const",
     "anyOf",
@@ -52,8 +58,12 @@ pub fn render(tool: &Declaration) -> String {
     for group in meta::groups(tool) {
         page.text(1, &format!("Give {group}."));
     }
+    for (alias, name) in meta::aliases(tool) {
+        page.text(1, &format!("`{alias}` is accepted for `{name}`."));
+    }
     if page.0.len() == before {
-        page.text(1, "(none)");
+        let is_open = input.get("properties").is_none() && input["additionalProperties"] != false;
+        page.text(1, if is_open { "(any keys)" } else { "(none)" });
     }
     if let Some(output) = tool.output_schema() {
         page.heading("Output");
@@ -126,6 +136,9 @@ fn type_label(schema: &Value, depth: usize) -> String {
         (_, Some(values), ..) => either(values, Value::to_string),
         (.., Some(reference)) => reference.rsplit('/').next().unwrap_or_default().to_owned(),
         (Value::Array(names), ..) => either(names, unquoted),
+        (name, ..) if name == "array" && !keywords::items(schema).0.is_empty() => {
+            "tuple".to_owned()
+        }
         (name, ..) if name == "array" && depth < MAX_DEPTH => {
             let each = type_label(&schema["items"], depth + 1);
             match constraints(&schema["items"]).as_slice() {
@@ -197,14 +210,56 @@ impl Page {
         if let rest @ Value::Object(_) = &schema["additionalProperties"] {
             self.entry("any other key:", rest, false, depth);
         }
-        if schema["items"].is_object() {
-            self.description(depth + 1, &schema["items"]);
-            self.members(&schema["items"], depth);
+        if let Some(names) = schema.get("propertyNames") {
+            self.entry("the name of each key:", names, false, depth);
         }
+        for (name, others) in keywords::dependent_required(schema) {
+            let others = Vec::from_iter(raw::strings(Some(others)));
+            if !others.is_empty() {
+                self.text(depth, &format!("`{name}` needs `{}`.", others.join("`, `")));
+            }
+        }
+        for (name, dependent) in keywords::dependent_schemas(schema) {
+            self.text(depth, &format!("`{name}` needs this too:"));
+            self.dependent(dependent, depth + 1);
+        }
+        self.items(schema, depth);
         for (key, label) in [("anyOf", "-"), ("oneOf", "-"), ("allOf", "and")] {
             for branch in raw::list(schema.get(key)) {
                 self.entry(label, branch, false, depth);
             }
+        }
+    }
+
+    /// Such a schema often requires keys that it does not describe, which `members` leaves out.
+    fn dependent(&mut self, schema: &Value, depth: usize) {
+        for name in raw::strings(schema.get("required")) {
+            if schema["properties"].get(name).is_none() {
+                self.text(depth, &format!("{name}: required"));
+            }
+        }
+        let mut facts = constraints(schema);
+        let label = type_label(schema, 0);
+        facts.extend((label != "any").then_some(label));
+        self.text(depth, &facts.join(", "));
+        self.description(depth, schema);
+        self.members(schema, depth);
+    }
+
+    fn items(&mut self, schema: &Value, depth: usize) {
+        let (positions, rest) = keywords::items(schema);
+        for (at, position) in positions.iter().enumerate() {
+            self.entry(&format!("[{at}]:"), position, false, depth);
+        }
+        match rest {
+            Some(rest) if !positions.is_empty() => {
+                self.entry("any later item:", rest, false, depth)
+            }
+            Some(each) if each.is_object() => {
+                self.description(depth + 1, each);
+                self.members(each, depth);
+            }
+            _ => {}
         }
     }
 

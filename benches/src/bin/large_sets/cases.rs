@@ -25,6 +25,12 @@ const fn case(name: &'static str, size: usize, prepare: fn(usize) -> Run) -> Cas
 
 pub(crate) const ALL: &[Case] = &[
     case("Wire, tools with dotted names", 10_000, |n| wire(dotted(n))),
+    case("Wire, branches of a union at the root", 1_000, |n| {
+        let branch = |at| closed(&word(at), json!({"type": "string"}));
+        wire(vec![tool(
+            json!({"oneOf": Vec::from_iter((0..n).map(branch))}),
+        )])
+    }),
     case("Lint, tools with dotted names", 3_000, |n| lint(dotted(n))),
     case("Lint, tools with the same parameters", 3_000, |n| {
         lint(alike(n))
@@ -53,9 +59,11 @@ pub(crate) const ALL: &[Case] = &[
         shifted(n, |range| one_of(range, |word| closed(&word, json!({}))))
     }),
     case("Diff, parameters of one tool", 3_000, |n| shifted(n, wide)),
-    case("Diff, parameters that share an enum as large", 500, |n| {
-        shifted(n, sharing)
-    }),
+    case(
+        "Diff, output fields that share an enum as large",
+        3_000,
+        |n| shifted(n, sharing),
+    ),
     case("Diff, either/or groups", 2_000, |n| shifted(n, grouped)),
 ];
 
@@ -160,13 +168,15 @@ fn wide(range: Range) -> Declaration {
     Declaration::new("list_orders", String::from_iter(lines), schema)
 }
 
+/// In an input, the enum would be copied into the text whose tokens are counted.
 fn sharing(range: Range) -> Declaration {
-    let parameter = |at| (word(at), json!({"$ref": "#/$defs/Code"}));
-    tool(json!({
+    let field = |at| (word(at), json!({"$ref": "#/$defs/Code"}));
+    let output = json!({
         "type": "object",
-        "properties": Value::from_iter((0..range.len()).map(parameter)),
+        "properties": Value::from_iter((0..range.len()).map(field)),
         "$defs": {"Code": {"type": "string", "enum": Vec::from_iter(range.map(word))}},
-    }))
+    });
+    tool(json!({"type": "object"})).with_output_schema(output)
 }
 
 fn grouped(range: Range) -> Declaration {

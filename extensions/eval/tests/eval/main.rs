@@ -4,6 +4,7 @@ mod cases;
 mod endpoint;
 mod harness;
 mod improve;
+mod references;
 mod report;
 mod scores;
 mod traces;

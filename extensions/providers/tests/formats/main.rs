@@ -3,6 +3,7 @@
 mod calls;
 mod declarations;
 mod judges;
+mod names;
 mod other_languages;
 mod parts;
 mod properties;

@@ -3,19 +3,22 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
-use tool_runtime::Declaration;
 use tool_schema::raw;
 
 use super::change::{Changes, Impact, breaking_if};
 use super::values::refuses;
-use crate::meta::{Group, groups};
+use crate::meta::Group;
 
-pub(super) fn compare(old: &Declaration, new: &Declaration, changes: &mut Changes) {
-    let (before, after) = (groups(old), groups(new));
-    let schema = old.input_schema();
+/// `schema` is the old input schema.
+pub(super) fn compare(
+    before: &[Group<'_>],
+    after: &[Group<'_>],
+    schema: &Value,
+    changes: &mut Changes,
+) {
     let singles = required_parameters(schema);
     let known = by_rarest_name(before.iter().chain(&singles));
-    let [was, is] = [&before, &after].map(HashSet::<_>::from_iter);
+    let [was, is] = [before, after].map(HashSet::<_>::from_iter);
     for group in after.iter().filter(|group| !was.contains(group)) {
         let names = group.names.iter().copied().map(Some).chain([None]);
         let mut candidates = names.filter_map(|name| known.get(&name)).flatten();

@@ -5,24 +5,22 @@ use tool_runtime::Declaration;
 use tool_schema::meta;
 
 use super::change::{Changes, Impact, describe};
-use super::schema::{self, Side};
 use super::values::all_keys;
-use super::{errors, groups, hints};
+use super::{errors, hints, input, schema};
 
 pub(super) fn compare(old: &Declaration, new: &Declaration, closed: bool) -> Changes {
     if old == new {
         return Changes::new();
     }
-    let mut changes = schema::compare(old.input_schema(), new.input_schema(), Side::Input, closed);
+    let mut changes = input::compare(old, new, closed);
     if old.name() != new.name() {
         changes.push((
             Impact::Breaking,
             format!("the tool was renamed to `{}`", new.name()),
         ));
     }
-    groups::compare(old, new, &mut changes);
     match (old.output_schema(), new.output_schema()) {
-        (Some(old), Some(new)) => changes.extend(schema::compare(old, new, Side::Output, false)),
+        (Some(old), Some(new)) => changes.extend(schema::outputs(old, new)),
         (Some(_), None) => changes.push((
             Impact::Breaking,
             "the output's shape is no longer declared".to_owned(),
@@ -53,7 +51,12 @@ pub(super) fn compare(old: &Declaration, new: &Declaration, closed: bool) -> Cha
     );
     let compared = [
         &hints::META[..],
-        &[meta::ERRORS, meta::EXACTLY_ONE_OF, meta::AT_LEAST_ONE_OF],
+        &[
+            meta::ALIASES,
+            meta::ERRORS,
+            meta::EXACTLY_ONE_OF,
+            meta::AT_LEAST_ONE_OF,
+        ],
     ]
     .concat();
     other_keys(&old["_meta"], &new["_meta"], &compared, &mut changes);

@@ -1,7 +1,9 @@
 //! The lint, through its public API.
 
+mod drafts;
 mod examples;
 mod github;
+mod large;
 mod rules;
 mod settings;
 mod styles;

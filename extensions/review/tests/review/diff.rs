@@ -7,7 +7,7 @@ use tool_runtime::Declaration;
 use crate::tool;
 
 #[track_caller]
-fn says(old: Value, new: Value, expected: &[(Impact, &str)]) {
+pub(crate) fn says(old: Value, new: Value, expected: &[(Impact, &str)]) {
     let diff = Differ::new().compare(&[tool(old)], &[tool(new)]);
     let changes: Vec<_> = diff
         .changes()
@@ -17,7 +17,7 @@ fn says(old: Value, new: Value, expected: &[(Impact, &str)]) {
     assert_eq!(changes, expected);
 }
 
-fn input(properties: Value) -> Value {
+pub(crate) fn input(properties: Value) -> Value {
     json!({"inputSchema": {"type": "object", "properties": properties, "additionalProperties": false}})
 }
 

@@ -1,6 +1,9 @@
 //! Reading, rendering and comparing declarations.
 
+mod aliases;
 mod diff;
+mod drafts;
+mod large;
 mod reading;
 mod rendering;
 mod soundness;

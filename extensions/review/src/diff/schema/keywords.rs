@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::diff::values::keys;
 
 /// These are compared only for equality.
-pub(super) const OPAQUE: [&str; 18] = [
+pub(super) const OPAQUE: [&str; 12] = [
     "not",
     "if",
     "then",
@@ -13,23 +13,23 @@ pub(super) const OPAQUE: [&str; 18] = [
     "contains",
     "minContains",
     "maxContains",
-    "propertyNames",
     "patternProperties",
-    "prefixItems",
-    "additionalItems",
-    "dependentRequired",
-    "dependentSchemas",
-    "dependencies",
     "unevaluatedProperties",
     "unevaluatedItems",
     "nullable",
     "contentEncoding",
 ];
-const STRUCTURAL: [&str; 8] = [
+const STRUCTURAL: [&str; 14] = [
     "properties",
     "required",
     "additionalProperties",
+    "propertyNames",
+    "dependentRequired",
+    "dependentSchemas",
+    "dependencies",
     "items",
+    "prefixItems",
+    "additionalItems",
     "anyOf",
     "oneOf",
     "allOf",
@@ -53,7 +53,7 @@ pub(super) const SCALARS: [&str; 14] = [
     "uniqueItems",
 ];
 
-pub(super) fn is_constraint(key: &str) -> bool {
+pub(in crate::diff) fn is_constraint(key: &str) -> bool {
     let mut all = SCALARS.iter().chain(&OPAQUE).chain(&STRUCTURAL);
     all.any(|keyword| *keyword == key) || ["type", "enum", "const"].contains(&key)
 }

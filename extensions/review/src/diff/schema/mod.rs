@@ -4,9 +4,11 @@
 //! does not. Each is compared alone, and one that is not understood is assumed to both narrow
 //! and widen.
 
+mod dependencies;
 mod disjoint;
 mod keywords;
 mod labels;
+mod lists;
 mod objects;
 mod scalars;
 mod unions;
@@ -15,13 +17,14 @@ use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Display;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tool_schema::raw;
 use tool_schema::text::join_path;
 
 use super::change::{Changes, Impact, breaking_if, describe};
-use super::values::{all_keys, same_or_absent};
-use keywords::{OPAQUE, has_only, is_constraint};
+use super::values::{all_keys, keys, same_or_absent};
+pub(super) use keywords::is_constraint;
+use keywords::{OPAQUE, has_only};
 
 const MAX_DEPTH: usize = 64;
 const MAX_STEPS: usize = 200_000;
@@ -29,7 +32,7 @@ const MAX_STEPS: usize = 200_000;
 static ANY: Value = Value::Bool(true);
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Side {
+enum Side {
     Input,
     Output,
 }
@@ -92,7 +95,29 @@ struct Comparer<'a> {
     declared: OnceCell<HashSet<&'a str>>,
 }
 
-pub(super) fn compare(old: &Value, new: &Value, side: Side, closed: bool) -> Changes {
+/// `renamed` is `old` with the new names of its parameters, if any has one. A `$ref` still points
+/// into `old`, since an alias holds only at the top level.
+pub(super) fn inputs(old: &Value, renamed: Option<&Value>, new: &Value, closed: bool) -> Changes {
+    // Arguments are always an object, so `{}` means what `{"type": "object"}` does.
+    let typed = |schema: &Value, other: &Value| {
+        let mut typed = (other["type"] == "object" && !keys(schema).any(is_constraint))
+            .then(|| schema.as_object().cloned())??;
+        typed.insert("type".to_owned(), json!("object"));
+        Some(Value::Object(typed))
+    };
+    let typed = [typed(old, new), typed(new, old)];
+    let (old, new) = (
+        typed[0].as_ref().unwrap_or(old),
+        typed[1].as_ref().unwrap_or(new),
+    );
+    compare(old, renamed, new, Side::Input, closed)
+}
+
+pub(super) fn outputs(old: &Value, new: &Value) -> Changes {
+    compare(old, None, new, Side::Output, false)
+}
+
+fn compare(old: &Value, renamed: Option<&Value>, new: &Value, side: Side, closed: bool) -> Changes {
     if old == new {
         return Changes::new();
     }
@@ -111,7 +136,12 @@ pub(super) fn compare(old: &Value, new: &Value, side: Side, closed: bool) -> Cha
         unchanged: HashSet::new(),
         declared: OnceCell::new(),
     };
-    comparer.schemas(old, new, "");
+    comparer.annotations(
+        &[comparer.ref_chain(0, old), comparer.ref_chain(1, new)],
+        "",
+    );
+    let old = comparer.resolved(0, renamed.unwrap_or(old));
+    comparer.constraints(old, comparer.resolved(1, new), "");
     if comparer.incomplete {
         comparer.record("", Direction::Both, "the schema changed, and is too large to compare or has a reference that cannot be followed");
     }
@@ -258,21 +288,20 @@ impl<'a> Comparer<'a> {
     }
 
     fn keywords(&mut self, old: &'a Value, new: &'a Value, path: &str) {
-        for key in ["items", "additionalProperties"] {
-            let (old, new) = (old.get(key), new.get(key));
-            if self.has_unevaluated && old.is_some() != new.is_some() {
-                self.record(path, Direction::Both, describe(key, old, new));
-            }
+        let [before, after] = [old, new].map(|schema| schema.get("additionalProperties"));
+        if self.has_unevaluated && before.is_some() != after.is_some() {
+            self.record(
+                path,
+                Direction::Both,
+                describe("additionalProperties", before, after),
+            );
         }
         self.scalars(old, new, path);
         self.object(old, new, path);
+        self.property_names(old, new, path);
+        self.dependencies(old, new, path);
         self.unions(old, new, path);
-        if old["items"].is_array() || new["items"].is_array() {
-            self.opaque("items", old, new, path);
-        } else {
-            let [before, after] = [old, new].map(|schema| schema.get("items").unwrap_or(&ANY));
-            self.schemas(before, after, &format!("{path}[]"));
-        }
+        self.items(old, new, path);
         let [old_parts, new_parts] = [old, new].map(|schema| raw::list(schema.get("allOf")));
         for at in 0..old_parts.len().max(new_parts.len()) {
             let [before, after] = [old_parts, new_parts].map(|parts| parts.get(at).unwrap_or(&ANY));
@@ -309,15 +338,12 @@ impl<'a> Comparer<'a> {
 /// The subschemas at the same places in two values of `key`. `None` if anything else differs.
 fn pair_up<'a>(key: &str, old: &'a Value, new: &'a Value) -> Option<Vec<(&'a Value, &'a Value)>> {
     match key {
-        "dependentRequired" | "minContains" | "maxContains" | "nullable" | "contentEncoding" => {
+        "minContains" | "maxContains" | "nullable" | "contentEncoding" => {
             (old == new).then(Vec::new)
         }
-        "patternProperties" | "dependentSchemas" | "dependencies" => {
+        "patternProperties" => {
             let (old, new) = (old.as_object()?, new.as_object()?);
-            let pairs = old.iter().map(|(name, old)| {
-                let new = new.get(name)?;
-                (old == new || !(old.is_array() || new.is_array())).then_some((old, new))
-            });
+            let pairs = old.iter().map(|(name, old)| Some((old, new.get(name)?)));
             (old.len() == new.len()).then(|| pairs.collect())?
         }
         _ => match (old.as_array(), new.as_array()) {

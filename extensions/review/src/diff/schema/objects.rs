@@ -1,13 +1,15 @@
-//! Compares `properties`, `required` and `additionalProperties`.
+//! Compares `properties`, `required`, `additionalProperties` and `propertyNames`.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tool_schema::raw;
 use tool_schema::text::join_path;
 
 use super::{ANY, Comparer, Direction, Side, count_breaking};
 use crate::diff::values::{all_keys, keys, required};
+use crate::keywords::dependent_schemas;
 
 /// The name of every property in any part of `root`.
 fn declared_names(root: &Value) -> HashSet<&str> {
@@ -68,14 +70,31 @@ impl<'a> Comparer<'a> {
         }
     }
 
+    pub(super) fn property_names(&mut self, old: &'a Value, new: &'a Value, path: &str) {
+        static STRING: LazyLock<Value> = LazyLock::new(|| json!({"type": "string"}));
+        let [old, new] = [old, new].map(|schema| schema.get("propertyNames"));
+        // Every key is a string, so saying that it is one changes nothing.
+        let absent = |side, other: Option<&'a Value>| match other {
+            Some(other) if self.resolved(side, other)["type"] == "string" => &*STRING,
+            _ => &ANY,
+        };
+        let (before, after) = (old.unwrap_or(absent(1, new)), new.unwrap_or(absent(0, old)));
+        self.schemas(before, after, &join_path(path, "(propertyNames)"));
+    }
+
     /// Whether `old` accepted the key `name` (with `None`, any unlisted key) only because it does not
     /// forbid unknown keys. A map's keys count as declared, as may those of a schema combined with it.
     fn is_implicitly_open(&self, old: &Value, name: Option<&str>) -> bool {
-        let combined = self.stack.iter().any(|(schema, _)| {
-            let has = |key: &str| schema.get(key).is_some();
-            has("allOf")
-                || (has("properties") && ["anyOf", "oneOf", "$ref", "if"].into_iter().any(has))
-        });
+        let combined = self
+            .stack
+            .iter()
+            .flat_map(|(old, new)| [old, new])
+            .any(|schema| {
+                let has = |key: &str| schema.get(key).is_some();
+                has("allOf")
+                    || dependent_schemas(schema).next().is_some()
+                    || (has("properties") && ["anyOf", "oneOf", "$ref", "if"].into_iter().any(has))
+            });
         let declared = match name {
             Some(name) => {
                 let all = self.declared.get_or_init(|| declared_names(self.roots[0]));

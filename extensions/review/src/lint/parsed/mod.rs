@@ -18,7 +18,7 @@ pub(super) use prose::{Prose, identifiers, in_list, singular};
 pub(super) struct ToolSet<'a> {
     pub(super) tools: Vec<Tool<'a>>,
     pub(super) token_budget: usize,
-    /// Every tool name, and every key and string in a schema.
+    /// Every tool name and alias, and every key and string in a schema.
     pub(super) identifiers: BTreeSet<&'a str>,
     pub(super) has_hints: bool,
     /// How many names start with their verb.
@@ -47,6 +47,7 @@ impl<'a> ToolSet<'a> {
                 *first_words.entry(word).or_default() += 1;
             }
             identifiers.insert(declaration.name());
+            identifiers.extend(crate::meta::aliases(declaration).into_keys());
             let schemas = [
                 Some(declaration.input_schema()),
                 declaration.output_schema(),

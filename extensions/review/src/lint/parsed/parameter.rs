@@ -8,6 +8,7 @@ use tool_schema::text::join_path;
 
 use super::name::words;
 use super::prose::{Prose, in_list};
+use crate::keywords;
 
 pub(in crate::lint) struct Parameter<'a> {
     pub(in crate::lint) name: &'a str,
@@ -77,9 +78,11 @@ pub(super) fn all(root: &Value) -> Vec<Parameter<'_>> {
             if !seen.insert(std::ptr::from_ref(branch)) {
                 continue;
             }
-            if let Some(items) = branch.get("items") {
-                pending.push_back((format!("{parent}[]"), items));
-            }
+            let (positions, rest) = keywords::items(branch);
+            let positions = positions.iter().enumerate();
+            pending.extend(positions.map(|(at, item)| (format!("{parent}[{at}]"), item)));
+            pending.extend(rest.map(|item| (format!("{parent}[]"), item)));
+            pending.extend(keywords::dependent_schemas(branch).map(|(_, it)| (parent.clone(), it)));
             let required: HashSet<_> = raw::strings(branch.get("required")).collect();
             for (name, schema) in raw::members(branch.get("properties")) {
                 let path = join_path(&parent, name);

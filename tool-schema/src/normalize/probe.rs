@@ -157,7 +157,11 @@ fn unreadable(schema: &Schema, place: Place<'_>) -> Option<String> {
         ));
     }
     let (result, errors) = place.send(sample(schema, place.definitions)?)?;
-    let error = result.err()?;
+    let Err(error) = result else {
+        // A flattened `Option` discards the error, but then a sample does no better than a misfit.
+        let with_misfit = || Some(place.send(misfit(schema, place)?)?.1);
+        return (errors.wrong_type > 0 && with_misfit() == Some(errors)).then(|| cannot_read(path));
+    };
     let is_conclusive = errors.all == errors.wrong_type + errors.missing + errors.no_variant;
     Some(match error.reason() {
         Reason::Missing(field) if schema.property(field).is_some_and(|it| it.has("default")) => {
@@ -174,14 +178,19 @@ fn unreadable(schema: &Schema, place: Place<'_>) -> Option<String> {
              declare the field, or give it `#[serde(skip)]` or `#[serde(default)]`"
             )
         }
-        Reason::WrongType | Reason::NoVariant if is_conclusive => format!(
-            "serde cannot read `{}` in the form that is declared. For `deserialize_with`, declare what it \
-             reads with `#[schemars(with = \"..\")]`. Inside a tagged, untagged or flattened type, serde reads \
-             neither integer keys nor 128-bit integers; use string keys and 64 bits there",
-            deepest(path, &error, schema)
-        ),
+        Reason::WrongType | Reason::NoVariant if is_conclusive => {
+            cannot_read(&deepest(path, &error, schema))
+        }
         _ => return None,
     })
+}
+
+fn cannot_read(path: &str) -> String {
+    format!(
+        "serde cannot read `{path}` in the form that is declared. For `deserialize_with`, declare what it \
+         reads with `#[schemars(with = \"..\")]`. Inside a tagged, untagged or flattened type, serde reads \
+         neither integer keys nor 128-bit integers; use string keys and 64 bits there"
+    )
 }
 
 /// Whether `field` is a property of `schema`, of a schema inside it, or of a recursive type.

@@ -22,7 +22,14 @@ pub(super) fn misreading<'a>(
     arguments: &Json<'a>,
     errors: ErrorCounts,
 ) -> Option<(OwnedPath, String)> {
-    if !binding.findings.has_untagged && errors.missing + errors.parser == 0 {
+    // A wrong type is how most variants fail, so it is suspect only where the build saw it go wrong.
+    let wrong_type = errors.wrong_type * usize::from(binding.findings.refuses_own_schema);
+    let errors = ErrorCounts {
+        wrong_type,
+        ..errors
+    };
+    let may_have_dropped = errors.missing + errors.parser + wrong_type > 0;
+    if !binding.findings.has_untagged && !may_have_dropped {
         return None;
     }
     let Json::Object(members) = arguments else {
@@ -33,7 +40,7 @@ pub(super) fn misreading<'a>(
         .filter(|(key, _)| binding.keys.iter().any(|own| own == key));
     let mut own = Json::Object(own.cloned().collect());
     earlier_variant(schema, &mut own, errors)
-        .or_else(|| dropped_member(schema, binding, &mut own, errors))
+        .or_else(|| may_have_dropped.then(|| dropped_member(schema, binding, &mut own, errors))?)
 }
 
 fn earlier_variant<'a>(
@@ -138,7 +145,7 @@ fn suspects<'a>(
                 .count();
             let start = found.len() - inside;
             // A value that one variant's parser refuses may be meant for another that it also fits.
-            if errors.parser == 0 || schema.fits_several(union, value) {
+            if errors.parser + errors.wrong_type == 0 || schema.fits_several(union, value) {
                 found.truncate(start);
             }
             found[start..]
@@ -156,9 +163,6 @@ fn dropped_member<'a>(
     arguments: &mut Json<'a>,
     errors: ErrorCounts,
 ) -> Option<(OwnedPath, String)> {
-    if errors.missing + errors.parser == 0 {
-        return None;
-    }
     let mut by_property = BTreeMap::<Id, Vec<Member<'a>>>::new();
     for member in suspects(schema, arguments, errors) {
         by_property.entry(member.property).or_default().push(member);
@@ -182,16 +186,20 @@ fn dropped_member<'a>(
         let counts_missing = members
             .iter()
             .all(|member| member.counts_missing && !is_below(&member.path));
-        let hides_error = |spoilt: ErrorCounts| {
-            spoilt.parser < errors.parser || (counts_missing && spoilt.missing < errors.missing)
+        // Each member that was read until it was spoilt adds one wrong type.
+        let hides_error = |spoilt: ErrorCounts, count: usize| {
+            spoilt.parser < errors.parser
+                || (counts_missing && spoilt.missing < errors.missing)
+                || (errors.wrong_type > 0 && spoilt.wrong_type < errors.wrong_type + count)
         };
-        if hides_error(spoilt) {
+        if hides_error(spoilt, members.len()) {
             let lengths: Vec<_> = (1..members.len()).collect();
-            let member = &members[lengths
-                .partition_point(|end| !when_spoilt(&members[..*end]).is_some_and(hides_error))];
+            let member = &members[lengths.partition_point(|end| {
+                !when_spoilt(&members[..*end]).is_some_and(|spoilt| hides_error(spoilt, *end))
+            })];
             let sent = show(arguments.at(&member.path)?);
             let message = match member.format.and_then(format_example) {
-                _ if spoilt.parser == errors.parser => format!(
+                _ if spoilt.parser == errors.parser && spoilt.missing < errors.missing => format!(
                     "{sent} counts only together with other fields, and one of them is missing. Give those too, or omit it."
                 ),
                 Some((what, example)) => format!("{sent} is not {what}, such as \"{example}\"."),

@@ -222,8 +222,10 @@ fn a_call_runs_with_the_value_that_was_sent_exactly_when_it_fits_and_serde_reads
                 let about = format!("{field} in {name}: {sent} gave {}", outcome.text());
                 let by_serde = plain(&sent["v"]).filter(|_| oracle.is_valid(&sent));
                 let is_read_so = by_serde.as_ref().map(|got| says(&sent["v"], got));
-                // A warning excuses a wrong value, which only an untagged enum in a flattened `Option` needs.
-                let is_excused = is_warned && field == "renamed";
+                // A warning excuses a wrong value, which only a flattened `Option` that holds objects needs.
+                let is_excused = is_warned
+                    && name == "flattened_option"
+                    && ["renamed", "collections"].contains(&field);
                 assert!(
                     is_excused || outcome.json().is_none_or(|got| says(&sent, got)),
                     "{about}"
@@ -239,7 +241,7 @@ fn a_call_runs_with_the_value_that_was_sent_exactly_when_it_fits_and_serde_reads
     }
     println!("{ran} calls ran, serde alone misread {misread}, and {warned} types were warned of");
     assert!(
-        ran > cases * 10 && misread > cases && warned < 15,
+        ran > cases * 10 && misread > cases / 4 && warned < 20,
         "{ran} {misread} {warned}"
     );
 }

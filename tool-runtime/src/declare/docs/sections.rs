@@ -74,12 +74,12 @@ fn from_markdown(markdown: &str, links: Links<'_>) -> Docs {
 
 /// Splits `` `name` - text``, `name: text` and the like.
 fn argument(item: &str) -> Option<(String, String)> {
+    // Outside backticks, a hyphen is what parts the name from its text.
+    let is_quoted = item.starts_with('`');
+    let in_name = |c: char| c.is_alphanumeric() || c == '_' || (is_quoted && c == '-');
     let item = item.trim_start_matches('`');
     let item = item.strip_prefix("r#").unwrap_or(item);
-    let (name, rest) = item.split_at(
-        item.find(|c: char| !c.is_alphanumeric() && c != '_')
-            .unwrap_or(item.len()),
-    );
+    let (name, rest) = item.split_at(item.find(|c| !in_name(c)).unwrap_or(item.len()));
     let rest = rest.trim_start_matches('`').trim_start();
     let text = rest.trim_start_matches(['-', ':', '–', '—', '：']).trim();
     (!name.is_empty()).then(|| (name.to_owned(), text.to_owned()))

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use tool_runtime::{Call, ErrorKind, Outcome};
 
+use crate::api::ending::Ending;
 use crate::api::read::check_error_body;
 use crate::api::{ToolReply, Turn};
 use crate::arguments::restore;
@@ -11,6 +12,7 @@ use crate::format::Format;
 use crate::loss::{Loss, LossKind};
 use crate::lower::ToolMapping;
 use crate::names::Names;
+use crate::stop::StopReason;
 use crate::stream::Stream;
 
 /// One set of tools in one API's format. Build it once, and use it for every request with those tools.
@@ -43,7 +45,7 @@ impl Wire {
     /// The response's calls, in order, with every lowering undone. Empty if it has only text.
     ///
     /// # Errors
-    /// If the response is an error body or malformed, or was cut off and is not just text.
+    /// If the response is an error body or malformed, ended in a failure, or was cut off and is not just text.
     pub fn calls(&self, response: &Value) -> Result<Vec<Call>, WireError> {
         let calls = self.read_complete(response)?.calls.into_iter().map(|raw| {
             let mapping = self.mapping(raw.name);
@@ -71,9 +73,31 @@ impl Wire {
         Ok(self.read(response)?.text)
     }
 
+    /// Why the model stopped, in the same terms for every API.
+    ///
+    /// # Errors
+    /// As [`calls`](Self::calls), except that a refusal is [`StopReason::Refused`] whatever it holds.
+    pub fn stop_reason(&self, response: &Value) -> Result<StopReason, WireError> {
+        let turn = self.read(response)?;
+        if matches!(turn.ending, Ending::Refused(_)) {
+            return Ok(StopReason::Refused);
+        }
+        turn.check_finished()?;
+        Ok(match turn.ending {
+            Ending::CutOff(_) => StopReason::CutOff,
+            _ if !turn.calls.is_empty() => StopReason::Calls,
+            Ending::Paused => StopReason::Paused,
+            _ if turn.declined => StopReason::Refused,
+            _ => StopReason::Answer,
+        })
+    }
+
     /// Starts to accumulate a streamed response.
     pub fn stream(&self) -> Stream {
-        Stream::new(self.format.accumulator())
+        let renamed = (self.mappings.iter())
+            .filter(|(sent, tool)| **sent != tool.name)
+            .map(|(sent, tool)| (sent.clone(), tool.name.clone()));
+        Stream::new(self.format.accumulator(), renamed.collect())
     }
 
     /// The messages to add to the conversation: the model's turn, then the results.
@@ -159,11 +183,7 @@ impl Wire {
     /// Refuses a response that was cut off, unless it is only text.
     fn read_complete<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
         let turn = self.read(response)?;
-        match turn.cut_off {
-            Some(why) if !turn.calls.is_empty() || turn.text.is_empty() => Err(WireError::CutOff {
-                reason: why.to_owned(),
-            }),
-            _ => Ok(turn),
-        }
+        turn.check_finished()?;
+        Ok(turn)
     }
 }

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
+use super::ending::Ending;
 use super::read::{append_delta, array, index, merge_fields, object, string, text, unopened_block};
 use super::{Api, IMAGES_AND_PDF, PDF, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::arguments;
 use crate::error::WireError;
+use crate::event::EventSink;
 use crate::loss::LossKind;
 use crate::lower::Lowering;
 
@@ -55,10 +57,7 @@ impl Api for Anthropic {
             }
         }
         turn.echo_blocks(blocks, "/input");
-        turn.set_stop_reason(
-            &response["stop_reason"],
-            &["tool_use", "end_turn", "pause_turn"],
-        );
+        turn.ending = Ending::of_listed(&response["stop_reason"], !turn.calls.is_empty());
         Ok(turn)
     }
 
@@ -88,14 +87,19 @@ pub(super) struct Events {
 }
 
 impl StreamAccumulator for Events {
-    fn push(&mut self, event: &Value) -> Result<String, WireError> {
+    fn push(&mut self, event: &Value, events: &mut EventSink) -> Result<(), WireError> {
         match string(&event["type"], "an event's type")? {
             "message_start" => self.message = object(&event["message"], "message")?.clone(),
             "content_block_start" => {
                 let block = object(&event["content_block"], "content_block")?.clone();
                 self.blocks
                     .insert(index(&event["index"], "index")?, (block, String::new()));
-                return Ok(text(&event["content_block"]["text"]).to_owned());
+                let block = &event["content_block"];
+                events.reasoning(text(&block["thinking"]));
+                events.text(text(&block["text"]));
+                if block["type"] == "tool_use" {
+                    events.call(text(&block["name"]), text(&block["id"]));
+                }
             }
             "content_block_delta" => {
                 let (block, input) = self
@@ -111,7 +115,8 @@ impl StreamAccumulator for Events {
                         _ => append_delta(block, key, piece),
                     }
                 }
-                return Ok(text(&delta["text"]).to_owned());
+                events.reasoning(text(&delta["thinking"]));
+                events.text(text(&delta["text"]));
             }
             "message_delta" => {
                 merge_fields(&mut self.message, &event["delta"], &[]);
@@ -121,7 +126,7 @@ impl StreamAccumulator for Events {
             }
             _ => {}
         }
-        Ok(String::new())
+        Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> Option<Value> {

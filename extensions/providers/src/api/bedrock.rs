@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
+use super::ending::Ending;
 use super::read::{append_delta, array, index, merge_fields, object, string, text, unopened_block};
 use super::{Api, IMAGES_AND_PDF, PDF, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::arguments;
 use crate::error::WireError;
+use crate::event::EventSink;
 use crate::lower::Lowering;
 
 pub(crate) struct Bedrock;
@@ -30,7 +32,7 @@ impl Api for Bedrock {
             }
         }
         turn.echo_blocks(blocks, "/toolUse/input");
-        turn.set_stop_reason(&response["stopReason"], &["tool_use", "end_turn"]);
+        turn.ending = Ending::of_listed(&response["stopReason"], !turn.calls.is_empty());
         Ok(turn)
     }
 
@@ -88,16 +90,19 @@ impl Events {
 }
 
 impl StreamAccumulator for Events {
-    fn push(&mut self, chunk: &Value) -> Result<String, WireError> {
+    fn push(&mut self, chunk: &Value, events: &mut EventSink) -> Result<(), WireError> {
         if let Some(event) = chunk.get("contentBlockStart")
             && let Some(call) = event["start"].get("toolUse")
         {
             self.block(event)?.call = Some(object(call, "toolUse")?.clone());
+            if call["type"] != "server_tool_use" {
+                events.call(text(&call["name"]), text(&call["toolUseId"]));
+            }
         }
         merge_fields(&mut self.response, &chunk["messageStop"], &[]);
         merge_fields(&mut self.response, &chunk["metadata"], &[]);
         let Some(event) = chunk.get("contentBlockDelta") else {
-            return Ok(String::new());
+            return Ok(());
         };
         let (block, delta) = (self.block(event)?, &event["delta"]);
         if let Some(call) = delta.get("toolUse") {
@@ -112,7 +117,9 @@ impl StreamAccumulator for Events {
             append_delta(&mut block.reasoning, key, piece);
         }
         block.text.push_str(text(&delta["text"]));
-        Ok(text(&delta["text"]).to_owned())
+        events.reasoning(text(&delta["reasoningContent"]["text"]));
+        events.text(text(&delta["text"]));
+        Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> Option<Value> {

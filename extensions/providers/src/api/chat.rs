@@ -3,16 +3,17 @@
 use serde_json::{Map, Value, json};
 use tool_schema::raw::members;
 
+use super::ending::Ending;
 use super::read::{
-    append_delta, array, first_choice, merge_fields, object, optional_array, string, text,
+    append_delta, array, first_choice, list, merge_fields, object, optional_array, string, text,
 };
 use super::{Api, COMMON_IMAGES, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::error::WireError;
+use crate::event::EventSink;
 use crate::loss::LossKind;
 use crate::lower::Lowering;
 
 const MAX_DESCRIPTION: usize = 1024;
-const CUT_OFF_REASONS: &[&str] = &["length", "model_length", "content_filter", "error"];
 
 pub(crate) struct Chat;
 
@@ -60,8 +61,8 @@ impl Api for Chat {
                 turn.calls.push(call);
             }
         }
-        let reason = choice["finish_reason"].as_str();
-        turn.cut_off = reason.filter(|reason| CUT_OFF_REASONS.contains(reason));
+        turn.ending = Ending::of(&choice["finish_reason"]);
+        turn.declined = !text(&message["refusal"]).is_empty();
         Ok(turn)
     }
 
@@ -97,6 +98,25 @@ fn message_text(message: &Value) -> String {
     content + text(&message["refusal"])
 }
 
+/// Servers differ in where they put reasoning, and some send it in two places at once.
+fn reasoning(delta: &Value) -> String {
+    let details = list(&delta["reasoning_details"]).iter();
+    let parts = list(&delta["content"]).iter();
+    let thoughts = parts.flat_map(|part| list(&part["thinking"]));
+    let places = [
+        text(&delta["reasoning_content"]).to_owned(),
+        text(&delta["reasoning"]).to_owned(),
+        details
+            .flat_map(|entry| [text(&entry["text"]), text(&entry["summary"])])
+            .collect(),
+        thoughts.map(|thought| text(&thought["text"])).collect(),
+    ];
+    places
+        .into_iter()
+        .find(|place| !place.is_empty())
+        .unwrap_or_default()
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Chunks {
     response: Map<String, Value>,
@@ -111,11 +131,19 @@ struct PartialCall {
     id: String,
     name: String,
     arguments: String,
+    announced: bool,
     /// Any other fields, such as the thought signature that Gemini's compatible endpoint adds.
     other: Map<String, Value>,
 }
 
 impl PartialCall {
+    fn announce(&mut self, events: &mut EventSink) {
+        if !self.announced && !self.name.is_empty() {
+            self.announced = true;
+            events.call(&self.name, &self.id);
+        }
+    }
+
     fn finish(mut self, position: usize) -> Value {
         if self.id.is_empty() {
             self.id = format!("call_{position}");
@@ -129,7 +157,7 @@ impl PartialCall {
 }
 
 impl Chunks {
-    fn add_to_call(&mut self, piece: &Value) -> Result<(), WireError> {
+    fn add_to_call(&mut self, piece: &Value, events: &mut EventSink) -> Result<(), WireError> {
         object(piece, "a tool call")?;
         let (index, id) = (piece["index"].as_u64(), text(&piece["id"]));
         // Some servers give every call the same index, or none, and tell them apart by id.
@@ -160,26 +188,32 @@ impl Chunks {
                 .arguments
                 .push_str(string(more, "a piece of arguments")?),
         }
+        // The name may come in pieces, but it is whole when the arguments start.
+        if !piece["function"]["arguments"].is_null() {
+            call.announce(events);
+        }
         merge_fields(&mut call.other, piece, &["index", "id", "function"]);
         Ok(())
     }
 }
 
 impl StreamAccumulator for Chunks {
-    fn push(&mut self, chunk: &Value) -> Result<String, WireError> {
+    fn push(&mut self, chunk: &Value, events: &mut EventSink) -> Result<(), WireError> {
         merge_fields(&mut self.response, chunk, &["choices"]);
         if chunk["choices"].is_null() && chunk["usage"].is_object() {
-            return Ok(String::new());
+            return Ok(());
         }
         let Some(choice) = first_choice(array(&chunk["choices"], "choices")?) else {
-            return Ok(String::new());
+            return Ok(());
         };
+        events.reasoning(&reasoning(&choice["delta"]));
+        events.text(&message_text(&choice["delta"]));
         for (key, piece) in members(choice.get("delta")) {
             match key.as_str() {
                 "role" => {}
                 "tool_calls" => optional_array(piece, key)?
                     .iter()
-                    .try_for_each(|call| self.add_to_call(call))?,
+                    .try_for_each(|call| self.add_to_call(call, events))?,
                 _ => append_delta(&mut self.message, key, piece),
             }
         }
@@ -187,9 +221,11 @@ impl StreamAccumulator for Chunks {
             .as_str()
             .filter(|reason| !reason.is_empty())
         {
-            self.finish_reason = Some(reason.to_owned());
+            if self.finish_reason.replace(reason.to_owned()).is_none() {
+                self.calls.iter_mut().for_each(|call| call.announce(events));
+            }
         }
-        Ok(message_text(&choice["delta"]))
+        Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> Option<Value> {

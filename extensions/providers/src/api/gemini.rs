@@ -2,9 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
+use super::ending::Ending;
 use super::read::{append_delta, array, first_choice, merge_fields, object, optional_array, text};
 use super::{Api, PDF, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::error::WireError;
+use crate::event::EventSink;
 use crate::lower::Lowering;
 
 const MEDIA: &[&str] = &["image/png", "image/jpeg", "image/webp", PDF];
@@ -43,15 +45,13 @@ impl Api for Gemini {
         let candidate =
             first_choice(array(&response["candidates"], "candidates")?).unwrap_or(&Value::Null);
         object(candidate, "candidates[0]")?;
-        let cut_off = candidate["finishReason"]
-            .as_str()
-            .filter(|reason| *reason != "STOP");
-        if let Some(reason) = cut_off.filter(|reason| reason.contains("_CALL")) {
+        let reason = &candidate["finishReason"];
+        if let Some(reason) = reason.as_str().filter(|reason| reason.contains("_CALL")) {
             return Err(refusal(reason, "the model's call could not be used"));
         }
         let parts = optional_array(&candidate["content"]["parts"], "parts")?;
         let mut turn = Turn {
-            cut_off,
+            ending: Ending::of_listed(reason, true),
             text: visible_text(parts),
             ..Turn::default()
         };
@@ -145,12 +145,12 @@ pub(super) struct Chunks {
 }
 
 impl StreamAccumulator for Chunks {
-    fn push(&mut self, chunk: &Value) -> Result<String, WireError> {
+    fn push(&mut self, chunk: &Value, events: &mut EventSink) -> Result<(), WireError> {
         check_not_blocked(chunk)?;
         merge_fields(&mut self.response, chunk, &["candidates"]);
         let Some(candidate) = first_choice(optional_array(&chunk["candidates"], "candidates")?)
         else {
-            return Ok(String::new());
+            return Ok(());
         };
         merge_fields(&mut self.candidate, candidate, &["content"]);
         // A part with a signature must go back as it came, so only bare text is joined.
@@ -159,6 +159,11 @@ impl StreamAccumulator for Chunks {
         };
         let parts = optional_array(&candidate["content"]["parts"], "parts")?;
         for part in parts {
+            match &part["functionCall"] {
+                Value::Null if part["thought"] == true => events.reasoning(text(&part["text"])),
+                Value::Null => events.text(text(&part["text"])),
+                call => events.call(text(&call["name"]), text(&call["id"])),
+            }
             let part = object(part, "a part")?;
             match self.parts.last_mut() {
                 Some(last)
@@ -169,7 +174,7 @@ impl StreamAccumulator for Chunks {
                 _ => self.parts.push(part.clone()),
             }
         }
-        Ok(visible_text(parts))
+        Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> Option<Value> {

@@ -9,6 +9,7 @@ use tool_schema::text::TEXT_ONLY;
 use super::read::malformed;
 use super::{Api, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::error::WireError;
+use crate::event::EventSink;
 use crate::loss::LossKind;
 use crate::lower::Lowering;
 use crate::lower::walk::take;
@@ -144,10 +145,11 @@ fn resource_block(resource: &Resource) -> Value {
 pub(super) struct Requests(Vec<Value>);
 
 impl StreamAccumulator for Requests {
-    fn push(&mut self, request: &Value) -> Result<String, WireError> {
-        read_call(request)?;
+    fn push(&mut self, request: &Value, events: &mut EventSink) -> Result<(), WireError> {
+        let call = read_call(request)?;
+        events.call(call.name, &call.id_text().unwrap_or_default());
         self.0.push(request.clone());
-        Ok(String::new())
+        Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> Option<Value> {

@@ -3,6 +3,7 @@
 mod anthropic;
 mod bedrock;
 mod chat;
+pub(crate) mod ending;
 mod formats;
 mod gemini;
 mod mcp;
@@ -15,8 +16,10 @@ use std::fmt::Debug;
 use serde_json::{Value, json};
 use tool_runtime::{Content, Declaration, Outcome};
 
+use self::ending::Ending;
 use crate::arguments::coerce_to_object;
 use crate::error::WireError;
+use crate::event::EventSink;
 use crate::lower::Lowering;
 use crate::names::Charset;
 
@@ -61,8 +64,8 @@ pub(crate) trait Api {
 
 /// Builds a whole response from chunks, each of which is an object.
 pub(crate) trait StreamAccumulator: Debug + Send + Sync {
-    /// Gives the text that the chunk adds.
-    fn push(&mut self, chunk: &Value) -> Result<String, WireError>;
+    /// Reports what the chunk adds to `events`.
+    fn push(&mut self, chunk: &Value, events: &mut EventSink) -> Result<(), WireError>;
 
     /// `None` if the last event never came.
     fn finish(self: Box<Self>) -> Option<Value>;
@@ -84,11 +87,25 @@ pub(crate) struct Turn<'r> {
     pub(crate) text: String,
     /// The turn as it goes back into the conversation.
     pub(crate) messages: Vec<Value>,
-    /// The API's stop reason, if it stopped early.
-    pub(crate) cut_off: Option<&'r str>,
+    pub(crate) ending: Ending<'r>,
+    /// Whether the text is marked as a refusal, which OpenAI ends like any answer.
+    pub(crate) declined: bool,
 }
 
-impl<'r> Turn<'r> {
+impl Turn<'_> {
+    /// Refuses a response that failed, or that stopped early and is not just text.
+    pub(crate) fn check_finished(&self) -> Result<(), WireError> {
+        let only_text = self.calls.is_empty() && !self.text.is_empty();
+        let reason = match self.ending {
+            Ending::Failed(reason) => reason,
+            Ending::CutOff(reason) | Ending::Refused(reason) if !only_text => reason,
+            _ => return Ok(()),
+        };
+        Err(WireError::CutOff {
+            reason: format!("{reason:.100}"),
+        })
+    }
+
     /// Sends `blocks` back as the assistant's message. `input` points to a call's arguments in a block.
     fn echo_blocks(&mut self, blocks: &[Value], input: &str) {
         let mut content = blocks.to_vec();
@@ -100,15 +117,6 @@ impl<'r> Turn<'r> {
             self.messages
                 .push(json!({"role": "assistant", "content": content}));
         }
-    }
-
-    /// Marks the turn as cut off unless `reason` is a `normal` one. The calls must be read first.
-    fn set_stop_reason(&mut self, reason: &'r Value, normal: &[&str]) {
-        self.cut_off = reason.as_str().filter(|reason| match *reason {
-            // A stop sequence can fall inside a call; with no call it is an ordinary end.
-            "stop_sequence" => !self.calls.is_empty(),
-            reason => !normal.contains(&reason),
-        });
     }
 }
 

@@ -2,9 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use super::read::{append_delta, merge_fields, object, optional_array, text};
+use super::ending::Ending;
+use super::read::{append_delta, list, merge_fields, object, optional_array, text};
 use super::{Api, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::error::WireError;
+use crate::event::EventSink;
 use crate::lower::Lowering;
 use crate::names::Charset;
 
@@ -33,11 +35,12 @@ impl Api for Ollama {
             turn.calls
                 .push(RawCall::new(&call["id"], &call["function"], "arguments")?);
         }
-        let unfinished = (response["done"] == false).then_some("it is not done");
-        turn.cut_off = response["done_reason"]
-            .as_str()
-            .filter(|reason| *reason == "length")
-            .or(unfinished);
+        turn.ending = match Ending::of(&response["done_reason"]) {
+            Ending::Finished | Ending::Paused | Ending::Unknown(_) if response["done"] == false => {
+                Ending::CutOff("it is not done")
+            }
+            ending => ending,
+        };
         Ok(turn)
     }
 
@@ -69,7 +72,7 @@ pub(super) struct Chunks {
 }
 
 impl StreamAccumulator for Chunks {
-    fn push(&mut self, chunk: &Value) -> Result<String, WireError> {
+    fn push(&mut self, chunk: &Value, events: &mut EventSink) -> Result<(), WireError> {
         merge_fields(&mut self.response, chunk, &["message"]);
         if chunk["done"] != true || !chunk["message"].is_null() {
             optional_array(&chunk["message"]["tool_calls"], "tool_calls")?;
@@ -77,7 +80,13 @@ impl StreamAccumulator for Chunks {
                 append_delta(&mut self.message, key, piece);
             }
         }
-        Ok(text(&chunk["message"]["content"]).to_owned())
+        let message = &chunk["message"];
+        events.reasoning(text(&message["thinking"]));
+        events.text(text(&message["content"]));
+        for call in list(&message["tool_calls"]) {
+            events.call(text(&call["function"]["name"]), text(&call["id"]));
+        }
+        Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> Option<Value> {

@@ -83,6 +83,11 @@ pub(super) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
+/// The list, or an empty one for any other value.
+pub(super) fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
 /// The choice or candidate with index 0, since a request may ask for several.
 pub(super) fn first_choice(choices: &[Value]) -> Option<&Value> {
     choices

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::ending::Ending;
 use super::read::{array, check_error_body, index, object, optional_array, string, text};
 use super::{Api, IMAGES_AND_PDF, PDF, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::error::WireError;
+use crate::event::EventSink;
 use crate::lower::Lowering;
 
 pub(crate) struct Responses;
@@ -28,30 +30,40 @@ impl Api for Responses {
     }
 
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
-        let unfinished = |part: &'r Value| {
-            part["status"]
-                .as_str()
-                .filter(|status| *status != "completed")
-        };
         let output = array(&response["output"], "output")?;
         let mut turn = Turn {
             messages: output.to_vec(),
             ..Turn::default()
         };
-        turn.cut_off = response["incomplete_details"]["reason"]
-            .as_str()
-            .or(unfinished(response));
+        let (status, why) = (
+            &response["status"],
+            &response["incomplete_details"]["reason"],
+        );
+        turn.ending = match (Ending::of_listed(status, true), Ending::of(why)) {
+            (failed @ Ending::Failed(_), _) => failed,
+            (_, early @ (Ending::Refused(_) | Ending::Failed(_))) => early,
+            (ending, _) => why.as_str().map_or(ending, Ending::CutOff),
+        };
         for item in output {
             match string(&item["type"], "an output item's type")? {
                 "function_call" => {
                     let call = RawCall::with_id(&item["call_id"], item, "arguments")?;
                     turn.calls.push(call);
-                    turn.cut_off = turn.cut_off.or(unfinished(item));
+                    if let Some(status) = item["status"].as_str()
+                        && status != "completed"
+                        && matches!(
+                            turn.ending,
+                            Ending::Finished | Ending::Paused | Ending::Unknown(_)
+                        )
+                    {
+                        turn.ending = Ending::CutOff(status);
+                    }
                 }
                 "message" => {
                     for part in optional_array(&item["content"], "a message's content")? {
                         turn.text
                             .extend([text(&part["text"]), text(&part["refusal"])]);
+                        turn.declined |= part["type"] == "refusal";
                     }
                 }
                 _ => {}
@@ -81,18 +93,28 @@ pub(super) struct Events {
 }
 
 impl StreamAccumulator for Events {
-    fn push(&mut self, event: &Value) -> Result<String, WireError> {
+    fn push(&mut self, event: &Value, events: &mut EventSink) -> Result<(), WireError> {
         match string(&event["type"], "an event's type")? {
             "response.output_text.delta" | "response.refusal.delta" => {
-                return Ok(text(&event["delta"]).to_owned());
+                events.text(text(&event["delta"]));
+            }
+            "response.reasoning_text.delta" | "response.reasoning_summary_text.delta" => {
+                events.reasoning(text(&event["delta"]));
             }
             kind @ ("response.output_item.added" | "response.output_item.done") => {
                 let mut item = object(&event["item"], "item")?.clone();
                 if kind.ends_with("added") {
                     item.insert("status".into(), "in_progress".into());
                 }
-                self.items
-                    .insert(index(&event["output_index"], "output_index")?, item.into());
+                let position = index(&event["output_index"], "output_index")?;
+                let earlier = self.items.insert(position, item.into());
+                let item = &event["item"];
+                if item["type"] == "function_call"
+                    && let Some(name) = item["name"].as_str()
+                    && earlier.is_none_or(|earlier| !earlier["name"].is_string())
+                {
+                    events.call(name, text(&item["call_id"]));
+                }
             }
             kind @ ("response.completed" | "response.incomplete" | "response.failed") => {
                 check_error_body(&event["response"])?;
@@ -104,7 +126,7 @@ impl StreamAccumulator for Events {
             }
             _ => {}
         }
-        Ok(String::new())
+        Ok(())
     }
 
     fn finish(self: Box<Self>) -> Option<Value> {

@@ -29,9 +29,23 @@ pub enum ParseError {
     Syntax { at: usize, expected: &'static str },
 }
 
+impl ParseError {
+    /// Whether the text ended before the value did.
+    pub fn is_cut_off(&self) -> bool {
+        matches!(self, Self::CutOff)
+    }
+}
+
 /// Parses one JSON value, nested at most `depth` deep.
 pub fn parse(text: &str, depth: usize) -> Parsed<Json<'_>> {
     parse_with(text, depth, false).map(|(value, _)| value)
+}
+
+/// Parses the value that `text` starts with, and gives the offset at which it ends. If `lenient`, it
+/// takes a trailing comma and a raw line break.
+pub fn parse_prefix(text: &str, depth: usize, lenient: bool) -> Parsed<(Json<'_>, usize)> {
+    let mut parser = Parser::new(text, lenient);
+    Ok((parser.value(depth)?, parser.at))
 }
 
 /// As [`parse`]. If `lenient`, it also repairs, and says what.
@@ -40,12 +54,7 @@ pub(crate) fn parse_with(
     depth: usize,
     lenient: bool,
 ) -> Parsed<(Json<'_>, SyntaxRepairs)> {
-    let mut parser = Parser {
-        text,
-        at: 0,
-        lenient,
-        repairs: SyntaxRepairs::default(),
-    };
+    let mut parser = Parser::new(text, lenient);
     let value = parser.value(depth)?;
     match parser.peek() {
         None => Ok((value, parser.repairs)),
@@ -64,6 +73,15 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, lenient: bool) -> Self {
+        Self {
+            text,
+            at: 0,
+            lenient,
+            repairs: SyntaxRepairs::default(),
+        }
+    }
+
     fn byte(&self) -> Option<u8> {
         self.text.as_bytes().get(self.at).copied()
     }

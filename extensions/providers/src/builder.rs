@@ -12,6 +12,7 @@ use crate::format::Format;
 use crate::loss::{Loss, LossKind};
 use crate::lower::{Budget, Lowering, walk};
 use crate::names::Names;
+use crate::text_calls::{Calling, TextCalls};
 use crate::wire::Wire;
 
 /// A [`Wire`] with options. [`Wire::builder`] makes one.
@@ -23,6 +24,7 @@ pub struct WireBuilder<'a> {
     strict: Vec<bool>,
     deferred: Option<Vec<bool>>,
     cache: bool,
+    calling: Calling,
 }
 
 impl Wire {
@@ -43,6 +45,7 @@ impl Wire {
             strict: vec![true; declarations.len()],
             deferred: None,
             cache: false,
+            calling: Calling::Native,
         }
     }
 }
@@ -66,6 +69,13 @@ impl<'a> WireBuilder<'a> {
     /// such mark, and do not change. It is off by default.
     pub fn cache(mut self, cache: bool) -> Self {
         self.cache = cache;
+        self
+    }
+
+    /// Sets how tools are offered, and whether calls are read from a reply's text. It makes no
+    /// difference to `mcp`, which has no model.
+    pub fn calling(mut self, calling: Calling) -> Self {
+        self.calling = calling;
         self
     }
 
@@ -141,13 +151,15 @@ impl<'a> WireBuilder<'a> {
         if self.cache {
             mark_for_cache(format, &mut tools);
         }
-        let tools = api.wrap_tools(tools);
+        let mut tools = api.wrap_tools(tools);
+        let text_calls = TextCalls::new(self.calling, format, &mut tools, &mappings);
         Ok(Wire {
             format,
             tools,
             losses,
             names,
             mappings,
+            text_calls,
         })
     }
 

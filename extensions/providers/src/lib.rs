@@ -39,6 +39,7 @@ mod names;
 mod request;
 mod stop;
 mod stream;
+mod text_calls;
 pub mod webmcp;
 mod wire;
 
@@ -50,4 +51,5 @@ pub use loss::{Loss, LossKind};
 pub use request::ToolChoice;
 pub use stop::StopReason;
 pub use stream::Stream;
+pub use text_calls::Calling;
 pub use wire::Wire;

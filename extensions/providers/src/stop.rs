@@ -15,4 +15,8 @@ pub enum StopReason {
     Refused,
     /// It made no call, and reached a limit before the end of its text.
     CutOff,
+    /// It made no call, but its text has what looks like one, which cannot be read or is cut off. Add
+    /// the [`reply`](crate::Wire::reply), then [`unread_call`](crate::Wire::unread_call) as the user's
+    /// message, and ask again. It never comes under [`Calling::Native`](crate::Calling::Native).
+    UnreadCall,
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::api::{StreamAccumulator, read};
 use crate::error::WireError;
 use crate::event::{EventSink, StreamEvent};
+use crate::text_calls::Reader;
 
 /// Accumulates the chunks of one streamed response. [`Wire::stream`](crate::Wire::stream) makes one.
 #[derive(Debug)]
@@ -12,6 +13,8 @@ pub struct Stream {
     accumulator: Box<dyn StreamAccumulator>,
     /// The registered names of the tools that the model knows by another.
     registered: BTreeMap<String, String>,
+    /// Takes calls and their markers out of the text, if calls are read from it.
+    reader: Option<Reader>,
     /// The first failure is kept, since after a lost chunk a call could have a piece missing.
     failure: Option<WireError>,
 }
@@ -20,10 +23,12 @@ impl Stream {
     pub(crate) fn new(
         accumulator: Box<dyn StreamAccumulator>,
         registered: BTreeMap<String, String>,
+        reader: Option<Reader>,
     ) -> Self {
         Self {
             accumulator,
             registered,
+            reader,
             failure: None,
         }
     }
@@ -57,6 +62,9 @@ impl Stream {
             .and_then(|()| read::object(chunk, "a chunk"))
             .and_then(|_| self.accumulator.push(chunk, &mut events))
             .inspect_err(|failure| self.failure = Some(failure.clone()))?;
+        if let Some(reader) = &mut self.reader {
+            events.0 = reader.filter(chunk, events.0);
+        }
         for event in &mut events.0 {
             if let StreamEvent::CallBegun { tool, .. } = event
                 && let Some(registered) = self.registered.get(tool)

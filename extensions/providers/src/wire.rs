@@ -14,6 +14,7 @@ use crate::lower::ToolMapping;
 use crate::names::Names;
 use crate::stop::StopReason;
 use crate::stream::Stream;
+use crate::text_calls::TextCalls;
 
 /// One set of tools in one API's format. Build it once, and use it for every request with those tools.
 #[derive(Debug, Clone)]
@@ -24,6 +25,8 @@ pub struct Wire {
     pub(crate) names: Names,
     /// The key is the name that the model knows.
     pub(crate) mappings: BTreeMap<String, ToolMapping>,
+    /// `None` if only native calls count.
+    pub(crate) text_calls: Option<TextCalls>,
 }
 
 impl Wire {
@@ -47,6 +50,8 @@ impl Wire {
     /// # Errors
     /// If the response is an error body or malformed, ended in a failure, or was cut off and is not just text.
     pub fn calls(&self, response: &Value) -> Result<Vec<Call>, WireError> {
+        let native = self.make_native(response, &[])?;
+        let response = native.as_ref().unwrap_or(response);
         let calls = self.read_complete(response)?.calls.into_iter().map(|raw| {
             let mapping = self.mapping(raw.name);
             let name = mapping.map_or(raw.name, |tool| &tool.name);
@@ -70,7 +75,21 @@ impl Wire {
     /// # Errors
     /// If the response is an error body or malformed.
     pub fn text(&self, response: &Value) -> Result<String, WireError> {
-        Ok(self.read(response)?.text)
+        let said = self.read(response)?.text;
+        Ok(match &self.text_calls {
+            Some(text_calls) => text_calls.text(&said),
+            None => said,
+        })
+    }
+
+    /// The sentence that tells the model how to send a call, if the response's text has what looks
+    /// like one but is not read. After [`StopReason::UnreadCall`], send it as the user's next message.
+    ///
+    /// # Errors
+    /// As [`text`](Self::text).
+    pub fn unread_call(&self, response: &Value) -> Result<Option<String>, WireError> {
+        let said = self.text_to_read(response)?;
+        Ok(said.and_then(|(text_calls, said)| text_calls.unread_call(&said)))
     }
 
     /// Why the model stopped, in the same terms for every API.
@@ -78,12 +97,16 @@ impl Wire {
     /// # Errors
     /// As [`calls`](Self::calls), except that a refusal is [`StopReason::Refused`] whatever it holds.
     pub fn stop_reason(&self, response: &Value) -> Result<StopReason, WireError> {
-        let turn = self.read(response)?;
+        let native = self.make_native(response, &[])?;
+        let turn = self.read(native.as_ref().unwrap_or(response))?;
         if matches!(turn.ending, Ending::Refused(_)) {
             return Ok(StopReason::Refused);
         }
         turn.check_finished()?;
         Ok(match turn.ending {
+            _ if native.is_none() && self.unread_call(response)?.is_some() => {
+                StopReason::UnreadCall
+            }
             Ending::CutOff(_) => StopReason::CutOff,
             _ if !turn.calls.is_empty() => StopReason::Calls,
             Ending::Paused => StopReason::Paused,
@@ -97,7 +120,8 @@ impl Wire {
         let renamed = (self.mappings.iter())
             .filter(|(sent, tool)| **sent != tool.name)
             .map(|(sent, tool)| (sent.clone(), tool.name.clone()));
-        Stream::new(self.format.accumulator(), renamed.collect())
+        let reader = self.text_calls.as_ref().map(TextCalls::reader);
+        Stream::new(self.format.accumulator(), renamed.collect(), reader)
     }
 
     /// The messages to add to the conversation: the model's turn, then the results.
@@ -105,7 +129,8 @@ impl Wire {
     /// # Errors
     /// As [`calls`](Self::calls), and unless there is one outcome for each call, in order.
     pub fn reply(&self, response: &Value, outcomes: &[Outcome]) -> Result<Vec<Value>, WireError> {
-        let turn = self.read_complete(response)?;
+        let native = self.make_native(response, outcomes)?;
+        let turn = self.read_complete(native.as_ref().unwrap_or(response))?;
         let (calls, mut messages) = (turn.calls, turn.messages);
         if calls.len() != outcomes.len() {
             let counts = format!("{} wanted, {} given", calls.len(), outcomes.len());
@@ -128,7 +153,12 @@ impl Wire {
                 tools: &self.tools,
             });
         }
-        if !replies.is_empty() {
+        if let Some((text_calls, said)) = self.text_to_read(response)?
+            && let Some(prompted) = text_calls.make_prompted(response, &said)
+        {
+            messages = self.read(&prompted)?.messages;
+            messages.push(text_calls.results(&replies));
+        } else if !replies.is_empty() {
             messages.extend(self.format.api().result_messages(&replies));
         }
         Ok(messages)
@@ -173,6 +203,25 @@ impl Wire {
     /// Accepts the registered name too, which a model may have learnt from a result.
     fn mapping(&self, name: &str) -> Option<&ToolMapping> {
         self.mappings.get(self.names.wire_name(name))
+    }
+
+    /// What the model said, if calls are to be looked for in it.
+    fn text_to_read(&self, response: &Value) -> Result<Option<(&TextCalls, String)>, WireError> {
+        let Some(text_calls) = &self.text_calls else {
+            return Ok(None);
+        };
+        let turn = self.read(response)?;
+        Ok((turn.calls.is_empty() && !turn.declined).then_some((text_calls, turn.text)))
+    }
+
+    /// The response with proper calls in place of those in its text, if there are any that count.
+    fn make_native(
+        &self,
+        response: &Value,
+        outcomes: &[Outcome],
+    ) -> Result<Option<Value>, WireError> {
+        let said = self.text_to_read(response)?;
+        Ok(said.and_then(|(text_calls, said)| text_calls.make_native(response, &said, outcomes)))
     }
 
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::error::WireError;
 use crate::format::Format;
+use crate::text_calls::TextCalls;
 use crate::wire::Wire;
 use bodies::Parts;
 pub use choice::ToolChoice;
@@ -47,12 +48,27 @@ impl Wire {
             // Several APIs refuse any choice in a request without tools.
             ToolChoice::Auto | ToolChoice::None => ToolChoice::Auto,
         };
-        let parts = Parts {
+        let mut parts = Parts {
             system: system.filter(|text| !text.trim().is_empty()),
             messages,
             tools: (!self.mappings.is_empty()).then_some(&self.tools),
             choice,
         };
+        let prompted;
+        if let Some(prompt) = self.text_calls.as_ref().and_then(TextCalls::prompt) {
+            let listed = match std::mem::take(&mut parts.choice) {
+                ToolChoice::Auto => parts.tools.map(|_| prompt),
+                ToolChoice::None => None,
+                _ => {
+                    return Err(refuse(
+                        "a prompted model cannot be made to call; use ToolChoice::Auto, and ask in words",
+                    ));
+                }
+            };
+            prompted = Vec::from_iter(parts.system.into_iter().chain(listed)).join("\n\n");
+            parts.system = Some(prompted.as_str()).filter(|text| !text.is_empty());
+            parts.tools = None;
+        }
         parts.into_body(self.format).map_err(refuse)
     }
 }

@@ -11,4 +11,5 @@ mod replies;
 mod requests;
 mod streams;
 mod support;
+mod text_calls;
 mod vendor;

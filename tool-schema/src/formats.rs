@@ -13,6 +13,17 @@ pub(crate) fn precheck_for(format: &str) -> Option<fn(&str) -> bool> {
     }
 }
 
+/// False where even a lenient parser of `format` refuses `text`.
+pub(crate) fn may_parse(format: &str, text: &str) -> bool {
+    match format {
+        "date" | "date-time" | "partial-date-time" => {
+            let text = text.trim_start_matches([' ', '+', '-']);
+            text.starts_with(|c: char| c.is_ascii_digit()) && text.matches('-').count() >= 2
+        }
+        _ => canonical(format, text).is_some(),
+    }
+}
+
 fn starts_with_date(text: &str) -> bool {
     let fits = |(sent, form): (u8, u8)| {
         if form == b'-' {

@@ -87,11 +87,12 @@ fn an_empty_list_runs_where_serde_reads_it_as_one() {
     #[derive(Debug, Deserialize, JsonSchema)]
     #[serde(untagged)]
     enum OneOrMany {
-        One { owner: Option<String> },
-        Many(Vec<u32>),
+        One { owner: String },
+        Many(Vec<String>),
     }
     let registry = taking!(OneOrMany);
     assert_eq!(got(&registry, json!([])), "Many([])");
+    assert_eq!(got(&registry, json!(["a"])), r#"Many(["a"])"#);
     assert_eq!(registry.warnings(), []);
 }
 
@@ -197,7 +198,7 @@ fn a_flattened_option_is_none_only_when_none_of_it_was_sent() {
             ),
             (
                 r#"{"v": {"limit": 1, "owner": "ada"}}"#,
-                r#"v.owner: "ada" counts only together with other fields, and one of them is missing. Give those too, or omit it."#,
+                r#"v.owner: "ada" counts only together with from. Give that too, or omit this."#,
             ),
         ],
     );
@@ -289,6 +290,41 @@ fn a_maps_keys_are_checked_as_values_are_and_no_two_read_as_one() {
     }
     let words = json!({"01-02-03": 1, uuid: 2, uuid.to_uppercase(): 3});
     assert!(got(&taking!(BTreeMap<String, u8>), words).starts_with('{'));
+}
+
+#[test]
+fn keys_that_are_not_dates_go_on_to_a_later_variant() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    #[serde(untagged)]
+    enum Fee {
+        ByDay(BTreeMap<NaiveDate, u8>),
+        Named(BTreeMap<String, u8>),
+    }
+    let registry = taking!(Fee);
+    assert_eq!(
+        got(&registry, json!({"adult": 1})),
+        r#"Named({"adult": 1})"#
+    );
+    assert_eq!(
+        got(&registry, json!({"2024-01-02": 1})),
+        "ByDay({2024-01-02: 1})"
+    );
+    assert!(got(&registry, json!({"01-02-03": 1})).contains("is not a date"));
+}
+
+#[test]
+fn a_number_out_of_range_is_not_repaired_into_a_string_variant() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    #[serde(untagged)]
+    enum Book {
+        Id(u32),
+        Isbn(String),
+    }
+    refuses(
+        &taking!(Book),
+        "take",
+        &[(r#"{"v": -1}"#, "v: -1 is below the minimum, 0.")],
+    );
 }
 
 #[test]

@@ -21,7 +21,8 @@ fn listing(rustdoc_json: &Path) -> BTreeSet<String> {
         .build()
         .unwrap()
         .into_items()
-        .map(|item| item.to_string());
+        // Whether private fields have names is no concern of a user's.
+        .map(|item| item.to_string().trim_end_matches("(_)").to_owned());
     let is_promised = |line: &String| {
         let is_impl = line.starts_with("impl");
         // Losing a `!Sync` is no break.
@@ -32,6 +33,14 @@ fn listing(rustdoc_json: &Path) -> BTreeSet<String> {
 
 fn is_in_path(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | ':')
+}
+
+/// False for a variant or an associated type, which may share its name with a type.
+fn is_item(path: &str) -> bool {
+    let capitalised = path
+        .split("::")
+        .filter(|part| part.starts_with(char::is_uppercase));
+    capitalised.count() == 1
 }
 
 /// A path's crate and last segment, which stay the same when its item moves to another module.
@@ -45,11 +54,7 @@ fn with_public_paths(line: &str, public: &BTreeMap<(&str, &str), &str>) -> Strin
     let respell = |piece: &str| {
         let path = piece.trim_end_matches(|character| !is_in_path(character));
         let found = crate_and_name(path).and_then(|key| public.get(&key));
-        // A variant or an associated type may share its name with a type.
-        let capitalised = path
-            .split("::")
-            .filter(|part| part.starts_with(char::is_uppercase));
-        match found.filter(|_| capitalised.count() == 1) {
+        match found.filter(|_| is_item(path)) {
             Some(found) => piece.replacen(path, found, 1),
             None => piece.to_owned(),
         }
@@ -61,10 +66,11 @@ fn with_public_paths(line: &str, public: &BTreeMap<(&str, &str), &str>) -> Strin
 
 /// The path of the type or trait that a line declares.
 fn declared_type(line: &str) -> Option<&str> {
-    let (_, rest) = ["pub struct ", "pub enum ", "pub trait "]
+    let (_, rest) = ["pub struct ", "pub enum ", "pub trait ", "pub type "]
         .iter()
         .find_map(|keyword| line.split_once(keyword))?;
-    rest.split(|character| !is_in_path(character)).next()
+    let path = rest.split(|character| !is_in_path(character)).next()?;
+    Some(path.trim_end_matches(':')).filter(|path| is_item(path))
 }
 
 /// What keeps `present` from passing as `listed`.

@@ -51,7 +51,7 @@ impl Call {
         self
     }
 
-    /// Receives what the tool reports through [`CallInfo::report`].
+    /// Receives what the tool reports through [`CallInfo::report`](crate::CallInfo::report).
     #[must_use]
     pub fn with_progress(mut self, receive: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         self.options.progress = Some(Arc::new(receive));

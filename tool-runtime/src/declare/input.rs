@@ -14,7 +14,8 @@ use super::docs::{Links, from_attributes, from_schema};
 use crate::tool::{ParamSpec, Spec};
 
 /// Marks a field whose null differs from omitting it, such as an `Option<Option<T>>`, which schemars
-/// declares as a plain `Option`. Its null is then declared, and reaches the function in every format.
+/// declares as a plain `Option`. Its null is then declared, and is kept in every format. serde still
+/// needs the `deserialize_with` below to tell that null from an omission.
 ///
 /// ```
 /// # use serde::{Deserialize, Deserializer};

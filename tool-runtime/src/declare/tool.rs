@@ -17,6 +17,8 @@ use crate::tool::{Edits, Origin};
 pub(crate) struct Declared {
     pub(crate) declaration: Declaration,
     pub(crate) signature: Signature,
+    /// Those that still leave a tool whose examples can be checked.
+    pub(crate) mistakes: Vec<String>,
 }
 
 pub(crate) fn declare(
@@ -121,15 +123,13 @@ pub(crate) fn declare(
     }
     mistakes.extend(add_groups(&mut signature.schema, &declaration).err());
     mistakes.extend(add_aliases(&mut signature.schema, &declaration).err());
-    if !mistakes.is_empty() {
-        // A parameter's own default is checked twice: by its schema, and by its type.
-        let mut seen = HashSet::new();
-        mistakes.retain(|mistake| seen.insert(mistake.clone()));
-        return Err(mistakes);
-    }
+    // A parameter's own default is checked twice: by its schema, and by its type.
+    let mut seen = HashSet::new();
+    mistakes.retain(|mistake| seen.insert(mistake.clone()));
     Ok(Declared {
         declaration,
         signature,
+        mistakes,
     })
 }
 

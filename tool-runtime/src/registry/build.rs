@@ -92,6 +92,7 @@ fn register(
     let Declared {
         declaration,
         signature,
+        mut mistakes,
     } = declare(name, &definition.origin, definition.edits, &links)?;
     let tool = RegisteredTool {
         index,
@@ -111,7 +112,6 @@ fn register(
         once: declaration.once(),
         declaration,
     };
-    let mut mistakes = Vec::new();
     if (tool.confirm || tool.once.is_some()) && !has_scope {
         let why = "`confirm` and `once` keep records, which must not pass between users; \
                    add `.scope(|context| ..)` to the builder, or `.single_user()`";

@@ -3,7 +3,7 @@ use serde_json::Value;
 use crate::raw;
 use crate::raw::Keywords;
 
-/// A JSON Schema. The keywords that hold schemas are typed, so that each part can carry a [`RustType`].
+/// A JSON Schema. The keywords that hold schemas are typed, so that each part can carry a `RustType`.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[expect(
     missing_docs,
@@ -46,6 +46,8 @@ pub struct RustType {
     pub(crate) keeps_null: bool,
     /// The `format` of a map's keys.
     pub(crate) key_format: Option<&'static str>,
+    /// The map is inside an untagged enum, so other keys may be meant for another variant.
+    pub(crate) is_untagged_map: bool,
     /// The parameter is never repaired.
     pub exact: bool,
     /// The `format` by which schemars names a numeric type, such as `uint8`.

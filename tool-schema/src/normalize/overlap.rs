@@ -41,26 +41,30 @@ impl<'o> Overlap<'o> {
             .any(|shape| shape.text("type") == kind)
     }
 
-    /// Why serde may read a value that fits only `later` as `earlier`.
-    pub(super) fn misreading(&self, earlier: &Schema, later: &Schema) -> Option<String> {
-        let (ours, theirs) = (self.shapes(earlier, DEPTH), self.shapes(later, DEPTH));
-        let mut pairs = ours
-            .iter()
-            .flat_map(|a| theirs.iter().map(move |b| (*a, *b)));
-        pairs.find_map(|(a, b)| {
-            if self.takes_as_list(a, b) {
-                return Some("it reads a struct from a list too".to_owned());
-            }
-            let keyword =
-                ignored_keyword(&mut a.clone()).filter(|_| self.shape_takes(a, b, true, DEPTH))?;
-            Some(format!(
-                "it ignores `{keyword}` unless the type's own parser enforces that"
-            ))
+    /// A keyword that serde ignores, and without which `earlier` would take a value of `later`.
+    pub(super) fn ignored_difference(
+        &self,
+        earlier: &Schema,
+        later: &Schema,
+    ) -> Option<&'static str> {
+        let mut ours = self.shapes(earlier, DEPTH).into_iter();
+        ours.find_map(|a| {
+            ignored_keyword(&mut a.clone()).filter(|_| self.takes(a, later, true, DEPTH))
         })
     }
 
-    /// Whether the items of a `list` could stand for the fields of the struct `object`.
-    fn takes_as_list(&self, object: &Schema, list: &Schema) -> bool {
+    /// Whether the items of a list that `later` takes could stand for the fields of a struct in `earlier`.
+    pub(super) fn takes_as_list(&self, earlier: &Schema, later: &Schema) -> bool {
+        let lists = self.shapes(later, DEPTH);
+        let mut objects = self.shapes(earlier, DEPTH).into_iter();
+        objects.any(|object| {
+            lists
+                .iter()
+                .any(|list| self.shape_takes_as_list(object, list))
+        })
+    }
+
+    fn shape_takes_as_list(&self, object: &Schema, list: &Schema) -> bool {
         let fields = entries(&object.properties).map(|(_, field)| field);
         let mut items = list
             .prefix_items

@@ -119,18 +119,20 @@ fn learn_key_format(schema: &mut Schema, place: Place<'_>) {
     else {
         return;
     };
-    let malformed_with = |key: &str| {
+    let send_with = |key: &str| {
         let mut map = sample(schema, place.definitions)?;
         map.as_object_mut()?
             .insert(key.to_owned(), sample(each, place.definitions)?);
-        Some(place.send(map)?.1.malformed)
+        place.send(map)
     };
-    let for_no_format = malformed_with("\0").unwrap_or(0);
+    let Some((result, for_no_format)) = send_with("\0") else {
+        return;
+    };
     let fits = |format: &&str| {
-        let for_example = format_example(format).and_then(|(_, example)| malformed_with(example));
-        for_example.is_some_and(|errors| errors < for_no_format)
+        let for_example = format_example(format).and_then(|(_, example)| send_with(example));
+        for_example.is_some_and(|(_, errors)| errors.malformed < for_no_format.malformed)
     };
-    if for_no_format > 0 {
+    if for_no_format.malformed > 0 {
         schema.rust.key_format = [
             "uuid",
             "date",
@@ -141,6 +143,8 @@ fn learn_key_format(schema: &mut Schema, place: Place<'_>) {
         ]
         .into_iter()
         .find(fits);
+        // Two variants that are both maps have one schema, so only the result shows the enum.
+        schema.rust.is_untagged_map = place.untagged_depth > 0 || result.is_ok();
     }
 }
 
@@ -220,12 +224,34 @@ fn ambiguous(schema: &Schema, place: Place<'_>) -> Option<String> {
     let overlap = Overlap::new(place.definitions);
     let mut pairs =
         (0..branches.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
-    let why = pairs
-        .find_map(|(earlier, later)| overlap.misreading(&branches[earlier], &branches[later]))?;
+    let why = pairs.find_map(|(earlier, later)| {
+        let (first, second) = (&branches[earlier], &branches[later]);
+        if overlap.takes_as_list(first, second) && !is_read_as_list(schema, later, place) {
+            return Some("it reads a struct from a list too".to_owned());
+        }
+        let keyword = overlap.ignored_difference(first, second)?;
+        Some(format!(
+            "it ignores `{keyword}` unless the type's own parser enforces that"
+        ))
+    })?;
     Some(format!(
         "serde may read a later variant of the untagged enum `{}` as an earlier one, because {why}; tag the enum",
         place.path
     ))
+}
+
+/// Whether probes show that short lists reach the branch at `index`, as they do past a struct variant.
+fn is_read_as_list(union: &Schema, index: usize, place: Place<'_>) -> bool {
+    let reaches = |length: usize| {
+        let list = union.any_of.as_ref()?.get(index)?;
+        let value = match &list.items {
+            Some(item) => vec![sample(item, place.definitions)?; length].into(),
+            None => sample(list, place.definitions)?,
+        };
+        Some(place.send(value)?.1.all >= *union.rust.failures_before.get(index)?)
+    };
+    // The failures of an outer enum's variants would be counted too.
+    place.untagged_depth == 0 && (0..=8).all(|length| reaches(length) == Some(true))
 }
 
 /// Whether serde takes a wrong value for a property here, as it does in a flattened `Option`.
@@ -236,7 +262,7 @@ fn discards_errors(schema: &Schema, place: Place<'_>) -> Option<String> {
     let object = sample(schema, place.definitions)?;
     let (result, errors) = place.send(object.clone())?;
     (result.is_ok() && errors.missing > 0).then_some(())?;
-    let (key, _) = entries(&schema.properties).find(|(key, property)| {
+    let mut held = entries(&schema.properties).filter(|(key, property)| {
         let sent = misfit(property, place)
             .filter(|_| !schema.requires(key))
             .and_then(|misfit| {
@@ -247,7 +273,9 @@ fn discards_errors(schema: &Schema, place: Place<'_>) -> Option<String> {
         sent.is_some_and(|(result, with_misfit)| {
             result.is_ok() && with_misfit.missing < errors.missing
         })
-    })?;
+    });
+    // One field alone has none to come with.
+    let ((key, _), _) = (held.next()?, held.next()?);
     Some(format!(
         "`{}` flattens an `Option` that holds `{key}`, and the schema cannot say which of its fields must come \
          together; nest the struct instead",

@@ -2,7 +2,7 @@ use std::any::Any;
 
 use serde_json::Value;
 
-use crate::json::{DeserializeError, ErrorCounts, Json, TryDeserialize, attempt};
+use crate::json::{DeserializeError, ErrorCounts, Json, TryDeserialize, attempt, same};
 use crate::normalize::Findings;
 
 /// Evaluates a parameter's default, and gives it as JSON and as itself.
@@ -44,6 +44,19 @@ impl ParamBinding {
             .first()
             .filter(|_| !self.flatten)
             .map(String::as_str)
+    }
+
+    /// Its value, if that is the member at `position`, as it is when a model keeps the declared order.
+    pub(super) fn at_position<'v, 'a>(
+        &self,
+        arguments: &'v Json<'a>,
+        position: usize,
+    ) -> Option<&'v Json<'a>> {
+        let Json::Object(members) = arguments else {
+            return None;
+        };
+        let (key, value) = members.get(position)?;
+        same(key, self.name()?).then_some(value)
     }
 
     /// Tries its type on its value. An omitted parameter passes.

@@ -316,6 +316,7 @@ impl Compiler<'_> {
                 .transpose()?,
             dependencies,
             key_format: schema.rust.key_format,
+            is_untagged_map: schema.rust.is_untagged_map,
             ..ObjectRules::default()
         };
         for (name, property) in entries(&schema.properties) {

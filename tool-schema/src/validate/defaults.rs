@@ -7,7 +7,7 @@ use super::report::Report;
 use super::settings::Settings;
 use super::validator::Validator;
 use super::walk::walk;
-use crate::formats::{canonical, format_example, precheck_for};
+use crate::formats::{canonical, format_example, may_parse, precheck_for};
 use crate::json::{Json, Members, Number, PathRef, member};
 use crate::text::quote;
 
@@ -78,8 +78,15 @@ fn check_keys(
     path: PathRef<'_>,
     report: &mut Report,
 ) {
+    let keys = members
+        .iter()
+        .map(|(key, _)| key)
+        .filter(|key| !rules.declares(key));
+    if rules.is_untagged_map && !keys.clone().all(|key| may_parse(format, key)) {
+        return;
+    }
     let mut seen = HashMap::new();
-    for (key, _) in members.iter().filter(|(key, _)| !rules.declares(key)) {
+    for key in keys {
         let here = PathRef::Key(&path, key);
         if let Some((what, example)) = format_example(format)
             && precheck_for(format).is_some_and(|fits| !fits(key))

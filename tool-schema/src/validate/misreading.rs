@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::binding::ParamBinding;
 use super::compiled::CompiledSchema;
-use super::node::Id;
+use super::node::{Id, ObjectRules};
 use crate::formats::format_example;
 use crate::json::{ErrorCounts, Json, Segment, show};
+use crate::text::either;
 
 type OwnedPath = Vec<Segment<'static>>;
 
@@ -79,7 +80,7 @@ struct Member<'a> {
     path: OwnedPath,
     /// Members of one property of the schema are spoilt together, so that the work stays linear.
     property: Id,
-    format: Option<&'a str>,
+    object: &'a ObjectRules,
     /// Whether a missing field can show that it was dropped. Elsewhere, such an error is ordinary.
     counts_missing: bool,
 }
@@ -131,7 +132,7 @@ fn suspects<'a>(
                         counts_missing: !over_objects.contains(&key_segment),
                         path: [&here[..], &[key_segment]].concat(),
                         property,
-                        format: schema.format_of(property),
+                        object: rules,
                     });
                 }
             }
@@ -198,10 +199,20 @@ fn dropped_member<'a>(
                 !when_spoilt(&members[..*end]).is_some_and(|spoilt| hides_error(spoilt, *end))
             })];
             let sent = show(arguments.at(&member.path)?);
-            let message = match member.format.and_then(format_example) {
-                _ if spoilt.parser == errors.parser && spoilt.missing < errors.missing => format!(
-                    "{sent} counts only together with other fields, and one of them is missing. Give those too, or omit it."
-                ),
+            let message = match schema.format_of(member.property).and_then(format_example) {
+                _ if spoilt.parser == errors.parser && spoilt.missing < errors.missing => {
+                    let parent = arguments.at(member.path.split_last()?.1)?;
+                    let absent = member
+                        .object
+                        .names
+                        .iter()
+                        .filter(|name| parent.get(name).is_none());
+                    let absent: Vec<_> = absent.map(str::to_owned).collect();
+                    format!(
+                        "{sent} counts only together with {}. Give that too, or omit this.",
+                        either(&absent)
+                    )
+                }
                 Some((what, example)) => format!("{sent} is not {what}, such as \"{example}\"."),
                 None => format!(
                     "{sent} was not accepted. Give it in the form that its description asks for."

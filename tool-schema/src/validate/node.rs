@@ -192,6 +192,8 @@ pub(super) struct ObjectRules {
     pub(super) own_defaults: Vec<(String, Json<'static>)>,
     /// The `format` of the keys that are not declared.
     pub(super) key_format: Option<&'static str>,
+    /// Whether serde tries another variant when a key lacks that format.
+    pub(super) is_untagged_map: bool,
     /// Each other name of a property, and the property's own.
     pub(super) aliases: Vec<(String, String)>,
     pub(super) groups: Vec<Group>,

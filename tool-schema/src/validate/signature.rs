@@ -50,7 +50,8 @@ impl Signature {
     pub fn read<T: DeserializeOwned>(&self, index: usize, arguments: &Json<'_>) -> Option<T> {
         let binding = &self.bindings[index];
         let mut gathered = None;
-        let Some(value) = binding.value(arguments, &mut gathered) else {
+        let in_order = binding.at_position(arguments, index);
+        let Some(value) = in_order.or_else(|| binding.value(arguments, &mut gathered)) else {
             return from_json(&Json::Null, false).ok();
         };
         if !value.is_container() && !binding.findings.has_untagged {

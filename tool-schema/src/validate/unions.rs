@@ -50,6 +50,15 @@ impl<'a> Repairer<'_, 'a> {
                 return self.repair_value(only, value, path);
             }
         }
+        // Where a number is allowed, one that is out of range was not meant as a string.
+        let types = |id: &Id| self.validator.nodes[*id].possible_types;
+        if matches!(value, Json::Number(_))
+            && possible
+                .iter()
+                .any(|id| types(id).intersects(Types::NUMBER))
+        {
+            possible.retain(|id| types(id).intersects(Types::NUMBER | Types::ARRAY));
+        }
         let mut candidates: Vec<(Json<'a>, _)> = Vec::new();
         for id in &possible {
             if self.settings.repair

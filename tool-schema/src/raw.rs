@@ -4,7 +4,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use percent_encoding::percent_decode_str;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 /// The keywords of one schema object.
 pub type Keywords = Map<String, Value>;
@@ -153,4 +153,25 @@ pub fn subschemas(keywords: &Keywords) -> Vec<(&str, Place<'_>, &Value)> {
 /// As [`subschemas`], for changing them.
 pub fn subschemas_mut(keywords: &mut Keywords) -> Vec<(&str, Place<'_>, &mut Value)> {
     subschemas!(keywords)
+}
+
+/// Gives every array in a schema an `items` that is not `false`, since VS Code refuses a tool without.
+pub fn fill_items(keywords: &mut Keywords) {
+    for (_, _, inner) in subschemas_mut(keywords) {
+        if let Value::Object(inner) = inner {
+            fill_items(inner);
+        }
+    }
+    let kind = keywords.get("type");
+    if kind.is_some_and(|kind| kind == "array") || strings(kind).any(|kind| kind == "array") {
+        // `items` leaves nothing for `unevaluatedItems`, so it takes that rule over where they agree.
+        let others = ["$ref", "allOf", "anyOf", "oneOf", "if", "contains"];
+        let rest = (keywords.get("unevaluatedItems"))
+            .filter(|_| !others.iter().any(|key| keywords.contains_key(*key)))
+            .map_or_else(|| json!({}), Value::clone);
+        let items = keywords.entry("items").or_insert(rest);
+        if *items == false {
+            *items = json!({"not": {}});
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Schemas in the shapes that each revision takes, and values to match.
 
 use serde_json::{Value, json};
-use tool_schema::raw::Keywords;
+use tool_schema::raw::{Keywords, fill_items};
 
 use super::revision::Revision;
 
@@ -14,11 +14,13 @@ pub(super) fn input(schema: &Value) -> Keywords {
     let mut schema = into_object(schema.clone());
     // MCP demands it, and arguments are an object whatever a dynamic tool's schema says.
     schema.insert("type".into(), "object".into());
+    fill_items(&mut schema);
     with_object_properties(schema)
 }
 
 pub(super) fn output(schema: &Value, revision: Revision) -> Keywords {
-    let plain = into_object(schema.clone());
+    let mut plain = into_object(schema.clone());
+    fill_items(&mut plain);
     with_object_properties(if is_wrapped(schema, revision) {
         wrap(plain)
     } else {

@@ -116,6 +116,25 @@ async fn boolean_schemas_are_spelt_as_objects() {
 }
 
 #[tokio::test]
+async fn every_listed_array_has_items() {
+    let holding =
+        |rows, none| json!({"type": "object", "properties": {"rows": rows, "none": none}});
+    let list = |items| json!({"type": "array", "items": items});
+    let declared = holding(list(json!({"type": "array"})), list(json!(false)));
+    let listed = holding(list(list(json!({}))), list(json!({"not": {}})));
+    let declaration =
+        Declaration::new("odd", "Be odd.", declared.clone()).with_output_schema(declared);
+    for revision in BOTH {
+        let client = Client::of(serving(declaration.clone(), json!({})), revision).await;
+        let tool = client.tool("odd").await;
+        assert_eq!(
+            (&tool["inputSchema"], &tool["outputSchema"]),
+            (&listed, &listed)
+        );
+    }
+}
+
+#[tokio::test]
 async fn a_result_that_cannot_keep_its_schema_reaches_the_model_as_text() {
     for revision in BOTH {
         let response = Client::of(server().0, revision)

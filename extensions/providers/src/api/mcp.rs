@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use tool_runtime::{Content, ErrorKind, Resource};
 use tool_schema::meta;
 use tool_schema::names::link_name;
+use tool_schema::raw::fill_items;
 use tool_schema::text::TEXT_ONLY;
 
 use super::read::malformed;
@@ -39,6 +40,9 @@ impl Api for Mcp {
                 LossKind::Omitted,
                 "an output schema that is not an object's is left out",
             );
+        }
+        if let Some(Value::Object(output)) = declared.get_mut("outputSchema") {
+            fill_items(output);
         }
         declared
     }

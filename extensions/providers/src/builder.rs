@@ -85,7 +85,7 @@ impl<'a> WireBuilder<'a> {
     /// As [`Wire::new`], and if tools are deferred on a format that has no deferred loading.
     pub fn build(self) -> Result<Wire, WireError> {
         let (format, api) = (self.format, self.format.api());
-        let (count, limit) = (self.declarations.len(), api.max_tools());
+        let (count, limit) = (self.declarations.len(), format.declaring_api().max_tools());
         if count > limit {
             return Err(WireError::TooManyTools {
                 format,
@@ -134,7 +134,7 @@ impl<'a> WireBuilder<'a> {
                 description,
                 strict,
             };
-            let mut tool = api.declare(sent, &mut lowered);
+            let mut tool = format.declaring_api().declare(sent, &mut lowered);
             if let Some(deferred) = &self.deferred
                 && deferred[index]
             {

@@ -26,6 +26,8 @@ pub enum Format {
     Ollama,
     /// `mcp`: the Model Context Protocol, where a client's `tools/call` request is the "response".
     Mcp,
+    /// `llama-cpp`: Chat Completions on llama.cpp's server, which compiles each schema to a grammar.
+    LlamaCpp,
 }
 
 impl Format {
@@ -41,6 +43,7 @@ impl Format {
         Self::Bedrock,
         Self::Ollama,
         Self::Mcp,
+        Self::LlamaCpp,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -55,6 +58,7 @@ impl Format {
             Self::Bedrock => "bedrock",
             Self::Ollama => "ollama",
             Self::Mcp => "mcp",
+            Self::LlamaCpp => "llama-cpp",
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::lower::{Step, dialects};
 impl Format {
     pub(crate) fn api(self) -> &'static dyn Api {
         match self {
-            Self::OpenAiChat | Self::OpenAiChatStrict => &chat::Chat,
+            Self::OpenAiChat | Self::OpenAiChatStrict | Self::LlamaCpp => &chat::Chat,
             Self::OpenAiResponses | Self::OpenAiResponsesStrict => &responses::Responses,
             Self::Anthropic | Self::AnthropicStrict => &anthropic::Anthropic,
             Self::Gemini => &gemini::Gemini,
@@ -17,9 +17,20 @@ impl Format {
         }
     }
 
+    /// The API whose limits and JSON the tool list has.
+    pub(crate) fn declaring_api(self) -> &'static dyn Api {
+        match self {
+            // Ollama's list has OpenAI's shape, without its limits on tools and descriptions.
+            Self::LlamaCpp => &ollama::Ollama,
+            _ => self.api(),
+        }
+    }
+
     pub(crate) fn accumulator(self) -> Box<dyn StreamAccumulator> {
         match self {
-            Self::OpenAiChat | Self::OpenAiChatStrict => Box::<chat::Chunks>::default(),
+            Self::OpenAiChat | Self::OpenAiChatStrict | Self::LlamaCpp => {
+                Box::<chat::Chunks>::default()
+            }
             Self::OpenAiResponses | Self::OpenAiResponsesStrict => {
                 Box::<responses::Events>::default()
             }
@@ -44,6 +55,7 @@ impl Format {
             Self::Bedrock => (None, dialects::BEDROCK),
             Self::Ollama => (None, dialects::OLLAMA),
             Self::Mcp => (None, dialects::MCP),
+            Self::LlamaCpp => (None, dialects::LLAMA_CPP),
         }
     }
 }

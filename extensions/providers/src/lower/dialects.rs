@@ -2,29 +2,45 @@
 
 use serde_json::Value;
 
+use super::patterns::ecma;
+use super::patterns::grammar::{MAX_COUNT, anchored};
 use super::{
-    Lowering, Step, Unsupported, budget, keywords, normalize, objects, proto, references,
-    save_marks, unions,
+    Lowering, Step, Unsupported, budget, grammar, keywords, normalize, objects, patterns, proto,
+    references, save_marks, unions,
 };
 use crate::names::Charset;
 
-pub(crate) const MCP: &[Step] = &[normalize::basic, normalize::object_root];
+pub(crate) const MCP: &[Step] = &[
+    normalize::basic,
+    normalize::object_root,
+    normalize::fill_items,
+];
 
-pub(crate) const OPENAI: &[Step] = &[plain_root, normalize::fill_missing];
+pub(crate) const OPENAI: &[Step] = &[
+    plain_root,
+    |tool| patterns::translate(tool, ecma::portable),
+    normalize::fill_missing,
+];
 
 pub(crate) const OPENAI_STRICT: &[Step] = &[
     normalize::basic,
     references::inline,
     strict_shapes,
     objects::close,
+    objects::null_default_as_omitted,
     |tool| keywords::retain(tool, openai_strict),
+    |tool| patterns::translate(tool, ecma::regular),
     objects::require_all,
     save_marks,
     budget::openai,
 ];
 
-pub(crate) const ANTHROPIC: &[Step] =
-    &[plain_root, |tool| objects::rename(tool, CLAUDE), save_marks];
+pub(crate) const ANTHROPIC: &[Step] = &[
+    plain_root,
+    |tool| objects::rename(tool, CLAUDE),
+    save_marks,
+    |tool| patterns::translate(tool, ecma::full),
+];
 
 pub(crate) const ANTHROPIC_STRICT: &[Step] = &[
     normalize::basic,
@@ -34,6 +50,7 @@ pub(crate) const ANTHROPIC_STRICT: &[Step] = &[
     objects::close,
     objects::required_first,
     |tool| keywords::retain(tool, anthropic_strict),
+    |tool| patterns::translate(tool, ecma::regular),
     |tool| objects::rename(tool, CLAUDE),
     save_marks,
     budget::anthropic,
@@ -48,6 +65,7 @@ pub(crate) const GEMINI_PROTO: &[Step] = &[
     |tool| objects::rename(tool, IDENTIFIER),
     save_marks,
     |tool| keywords::retain(tool, gemini_proto),
+    |tool| patterns::translate(tool, ecma::portable),
     proto::convert,
 ];
 
@@ -65,6 +83,7 @@ pub(crate) const BEDROCK: &[Step] = &[
     |tool| objects::rename(tool, CLAUDE),
     save_marks,
     references::unroll,
+    |tool| patterns::translate(tool, ecma::full),
     keywords::bare_root,
 ];
 
@@ -74,6 +93,20 @@ pub(crate) const OLLAMA: &[Step] = &[
     unions::to_any_of,
     unions::tuples_as_lists,
     |tool| keywords::retain(tool, |key, _| is_structure(key) || key == "enum"),
+    save_marks,
+];
+
+pub(crate) const LLAMA_CPP: &[Step] = &[
+    plain_root,
+    references::unroll,
+    unions::to_any_of,
+    unions::tuples_as_lists,
+    grammar::allow_keys,
+    |tool| keywords::retain(tool, llama_cpp),
+    |tool| patterns::translate(tool, anchored),
+    |tool| grammar::rename(tool, CLAUDE),
+    grammar::describe_crossed_counts,
+    grammar::describe_empty,
     save_marks,
 ];
 
@@ -131,24 +164,12 @@ fn all(values: &Value, test: fn(&Value) -> bool) -> bool {
         .is_some_and(|values| values.iter().all(test))
 }
 
-/// A pattern with no lookaround, back reference or word boundary, which a grammar can follow.
-fn is_regular(pattern: &Value) -> bool {
-    pattern.as_str().is_some_and(|pattern| {
-        let mut escapes = pattern.split('\\').skip(1);
-        !pattern.replace("(?:", "").contains("(?")
-            && !escapes.any(|rest| {
-                rest.starts_with(|c| matches!(c, 'b' | 'B' | 'k' | 'p' | 'P' | '1'..='9'))
-            })
-    })
-}
-
 fn common_strict(key: &str, value: &Value) -> bool {
     match key {
-        "additionalProperties" => true,
+        "additionalProperties" | "pattern" => true,
         "enum" => all(value, is_scalar),
         "default" => is_scalar(value) && !value.is_null(),
         "format" => STRICT_FORMATS.iter().any(|format| value == format),
-        "pattern" => is_regular(value),
         _ => is_structure(key),
     }
 }
@@ -194,5 +215,25 @@ fn gemini_json(key: &str, value: &Value) -> bool {
             is_nonempty_string(value) || value.is_number()
         }),
         _ => matches!(key, "additionalProperties" | "prefixItems") || common_gemini(key, value),
+    }
+}
+
+fn llama_cpp(key: &str, value: &Value) -> bool {
+    let is_one_of = |names: &[&str]| names.iter().any(|name| value == name);
+    match key {
+        "additionalProperties" | "pattern" => true,
+        "type" => is_one_of(&[
+            "string", "integer", "number", "boolean", "array", "object", "null",
+        ]),
+        "anyOf" => value.get(0).is_some(),
+        // A `$ref` key is followed even in data.
+        "enum" => all(value, is_scalar),
+        "default" => is_scalar(value),
+        "format" => is_one_of(&["date", "date-time", "uuid"]),
+        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => grammar::is_bound(value),
+        "minLength" | "maxLength" | "minItems" | "maxItems" => value
+            .as_u64()
+            .is_some_and(|count| count <= MAX_COUNT.into()),
+        _ => is_structure(key),
     }
 }

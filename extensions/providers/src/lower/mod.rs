@@ -6,9 +6,11 @@
 mod budget;
 pub(crate) mod dialects;
 mod drafts;
+mod grammar;
 mod keywords;
 mod normalize;
 mod objects;
+mod patterns;
 mod proto;
 mod references;
 mod unions;

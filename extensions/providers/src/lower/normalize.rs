@@ -1,7 +1,7 @@
 //! Spellings that some API or client refuses, rewritten with no change of meaning.
 
 use serde_json::{Value, json};
-use tool_schema::raw::{Place, list};
+use tool_schema::raw::{self, Place, list};
 
 use super::walk::{Node, child_path, children, is_type, take};
 use super::{Lowering, Unsupported, drafts, mark};
@@ -66,6 +66,14 @@ pub(super) fn object_root(tool: &mut Lowering) -> Result<(), Unsupported> {
             Err(Unsupported::new("", reason))
         }
     }
+}
+
+/// Gives every list `items` that take any value.
+pub(super) fn fill_items(tool: &mut Lowering) -> Result<(), Unsupported> {
+    if let Value::Object(root) = &mut tool.schema {
+        raw::fill_items(root);
+    }
+    Ok(())
 }
 
 /// Gives every list `items`, and every object `properties`.

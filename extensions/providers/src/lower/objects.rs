@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use serde_json::{Value, json};
-use tool_schema::raw::{list, members, target};
+use tool_schema::raw::{list, members, strings, target};
 use tool_schema::text::join_path;
 
 use super::walk::{Node, add_sentence, into_node, is_type, properties, required, take, visit};
@@ -128,6 +128,24 @@ pub(super) fn close(tool: &mut Lowering) -> Result<(), Unsupported> {
             node.entry("properties").or_insert(json!({}));
             if node.insert("additionalProperties".into(), false.into()) != Some(false.into()) {
                 tool.add_loss(path, LossKind::Closed, "an open object is closed");
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Takes null from an optional property whose default it is, since leaving that out means the same.
+pub(super) fn null_default_as_omitted(tool: &mut Lowering) -> Result<(), Unsupported> {
+    tool.try_visit(|_, node, _| {
+        let required: BTreeSet<_> = strings(node.get("required")).map(str::to_owned).collect();
+        let all = node.get_mut("properties").and_then(Value::as_object_mut);
+        for (name, schema) in all.into_iter().flatten() {
+            if !required.contains(name)
+                && schema.get("default").is_some_and(Value::is_null)
+                && let Some(Value::Array(branches)) = schema.get_mut("anyOf")
+                && branches.iter().any(|branch| branch["type"] != "null")
+            {
+                branches.retain(|branch| branch["type"] != "null");
             }
         }
         Ok(())

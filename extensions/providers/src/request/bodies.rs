@@ -24,6 +24,7 @@ impl Parts<'_> {
             Format::Gemini => self.gemini(),
             Format::Bedrock => self.bedrock()?,
             Format::Ollama => self.ollama()?,
+            Format::LlamaCpp => self.llama_cpp(),
             Format::Mcp => return Err("it is a protocol for serving tools, not a model's API"),
         };
         if let Value::Object(fields) = &mut body {
@@ -36,6 +37,18 @@ impl Parts<'_> {
         let choice =
             self.openai_choice(|name| json!({"type": "function", "function": {"name": name}}));
         json!({"messages": self.system_and_messages(), "tools": self.tools, "tool_choice": choice})
+    }
+
+    /// The server reads a named tool as `auto`, so it is required to call the only tool that it gets.
+    fn llama_cpp(&self) -> Value {
+        let mut body = self.chat();
+        if let ToolChoice::Tool(name) = &self.choice {
+            let tools = list(self.tools).iter();
+            let named = tools.filter(|tool| tool["function"]["name"] == *name);
+            body["tools"] = named.cloned().collect();
+            body["tool_choice"] = "required".into();
+        }
+        body
     }
 
     fn responses(&self) -> Value {

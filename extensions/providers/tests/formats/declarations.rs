@@ -7,7 +7,7 @@ use crate::support::*;
 
 #[test]
 fn formats_parse_from_their_names() {
-    assert_eq!(Format::ALL.len(), 10);
+    assert_eq!(Format::ALL.len(), 11);
     for format in Format::ALL {
         assert_eq!(format.to_string().parse(), Ok(*format));
     }
@@ -191,7 +191,7 @@ fn a_map_is_never_closed() {
 fn recursion_is_kept_or_cut_and_reported() {
     for format in models() {
         let wire = zoo_wire(format, "recursive_struct");
-        let cut = matches!(format, Gemini | Bedrock | Ollama);
+        let cut = matches!(format, Gemini | Bedrock | Ollama | LlamaCpp);
         let text = wire.tools().to_string();
         assert_eq!(
             (text.contains("$ref"), loses(&wire, LossKind::Loosened)),

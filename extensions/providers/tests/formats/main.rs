@@ -2,6 +2,7 @@
 
 mod calls;
 mod declarations;
+mod dialects;
 mod judges;
 mod names;
 mod other_languages;
@@ -9,6 +10,7 @@ mod parts;
 mod properties;
 mod replies;
 mod requests;
+mod schema_faults;
 mod streams;
 mod support;
 mod text_calls;

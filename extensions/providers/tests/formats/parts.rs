@@ -59,7 +59,7 @@ fn a_model_reads_the_text_and_the_name_of_every_part_but_no_meta() {
         for absent in ["unread", "hidden", "d2F2", "emlw"] {
             assert!(!reply.contains(absent), "{absent} in {reply}");
         }
-        let takes_pdf = !matches!(format, OpenAiChat | OpenAiChatStrict | Ollama);
+        let takes_pdf = !matches!(format, OpenAiChat | OpenAiChatStrict | Ollama | LlamaCpp);
         assert_eq!(reply.contains("cGRm"), takes_pdf, "{format}");
     }
 }

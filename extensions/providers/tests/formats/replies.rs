@@ -148,7 +148,7 @@ fn reasoning_goes_back_and_a_refused_image_type_does_not() {
     let registry = registry();
     for format in models() {
         let reply = reply(&registry, format);
-        let kept = if matches!(format, OpenAiChat | OpenAiChatStrict | Ollama) {
+        let kept = if matches!(format, OpenAiChat | OpenAiChatStrict | Ollama | LlamaCpp) {
             "A tool would help."
         } else {
             SIGNATURE

@@ -61,6 +61,11 @@ fn a_choice_is_sent_with_the_name_that_the_model_knows() {
             json!(["none", "required", {"type": "function", "function": {"name": name}}]),
         ),
         (
+            LlamaCpp,
+            "/tool_choice",
+            json!(["none", "required", "required"]),
+        ),
+        (
             OpenAiResponses,
             "/tool_choice",
             json!(["none", "required", {"type": "function", "name": name}]),
@@ -88,6 +93,13 @@ fn a_choice_is_sent_with_the_name_that_the_model_knows() {
         });
         assert_eq!(json!(sent), expected, "{format}");
     }
+}
+
+#[test]
+fn llama_cpp_gets_only_the_tool_that_it_must_call() {
+    let wire = garden(LlamaCpp);
+    let body = ask(&wire, water()).unwrap();
+    assert_eq!(body["tools"], json!([wire.tools()[0]]));
 }
 
 #[test]

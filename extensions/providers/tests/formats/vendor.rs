@@ -18,7 +18,7 @@ pub(crate) fn response(format: Format, calls: &[(&str, &str)]) -> Value {
     };
     let value = |text: &str| text.parse::<Value>().unwrap_or(json!({}));
     match format {
-        OpenAiChat | OpenAiChatStrict => {
+        OpenAiChat | OpenAiChatStrict | LlamaCpp => {
             let calls = each(
                 &|id, name, text| json!({"id": id, "type": "function", "function": {"name": name, "arguments": text}}),
             );
@@ -93,7 +93,7 @@ pub(crate) fn chunks(format: Format, calls: &[(&str, &str)], sizes: &[usize]) ->
     };
     let mut out = Vec::new();
     match format {
-        OpenAiChat | OpenAiChatStrict => {
+        OpenAiChat | OpenAiChatStrict | LlamaCpp => {
             let chunk = |delta: Value| json!({"id": "r", "object": "chat.completion.chunk", "created": 1, "model": "m", "choices": [{"index": 0, "delta": delta, "finish_reason": null}]});
             out.extend(cut(THOUGHT, &|piece| {
                 chunk(json!({"role": "assistant", "reasoning_content": piece}))
@@ -228,7 +228,7 @@ pub(crate) fn chunks(format: Format, calls: &[(&str, &str)], sizes: &[usize]) ->
 /// Marks a response as having run out of tokens.
 pub(crate) fn cut_off(format: Format, mut response: Value) -> Value {
     let (place, reason) = match format {
-        OpenAiChat | OpenAiChatStrict => ("/choices/0/finish_reason", "length"),
+        OpenAiChat | OpenAiChatStrict | LlamaCpp => ("/choices/0/finish_reason", "length"),
         OpenAiResponses | OpenAiResponsesStrict => ("/status", "incomplete"),
         Anthropic | AnthropicStrict => ("/stop_reason", "max_tokens"),
         Gemini => ("/candidates/0/finishReason", "MAX_TOKENS"),

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
-use tool_providers::{Format, LossKind, Wire};
+use tool_providers::{Format, LossKind, ToolChoice, Wire};
 use tool_runtime::Declaration;
 
-use crate::support::{loses, zoo};
-use crate::{declarations, parts, replies};
+use crate::support::{loses, models, zoo};
+use crate::{declarations, dialects, parts, replies};
 
 fn here(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -96,6 +96,7 @@ fn the_vendors_code_accepts_every_request() {
         ("zoo", zoo().declarations().to_vec(), 17),
         ("foreign", declarations::foreign(), 3),
         ("other languages", crate::other_languages::declarations(), 0),
+        ("dialects", dialects::declarations(), 0),
         ("examples", examples(), usize::MAX),
         ("github", github(), 3),
         ("bfcl", bfcl(), 11),
@@ -144,4 +145,34 @@ fn the_vendors_code_accepts_every_request() {
     assert_eq!(judge("node", "openai_strict.cjs", &requests), strict_openai);
     assert_eq!(judge("python3", "vendors.py", &requests), requests.len());
     println!("{} requests judged", requests.len());
+}
+
+#[test]
+#[ignore = "needs ../shared/data and `source .ci/setup.d/00-tools.sh`"]
+fn the_vendors_types_accept_a_whole_request_with_each_choice() {
+    let (registry, mut requests) = (replies::registry(), Vec::new());
+    let choices = [
+        ToolChoice::Auto,
+        ToolChoice::None,
+        ToolChoice::Required,
+        ToolChoice::Tool("lab.primes".into()),
+    ];
+    for format in models() {
+        let all = Wire::builder(format, registry.declarations());
+        let cached = all.clone().cache(true);
+        let deferred = cached.clone().defer(|_| true);
+        let builders = [all, cached, deferred, Wire::builder(format, &[])];
+        for wire in builders.into_iter().filter_map(|it| it.build().ok()) {
+            let first = vec![wire.user("List some primes.")];
+            let later = [first.clone(), replies::reply(&registry, format)].concat();
+            for (system, messages) in [(None, &first), (Some("Be brief."), &later)] {
+                let bodies = (choices.iter().cloned())
+                    .filter_map(|choice| wire.request(system, messages, choice).ok());
+                requests
+                    .extend(bodies.map(|body| json!({"format": format.to_string(), "body": body})));
+            }
+        }
+    }
+    assert_eq!(requests.len(), 222);
+    assert_eq!(judge("python3", "bodies.py", &requests), requests.len());
 }

@@ -24,7 +24,13 @@ from pydantic import TypeAdapter
 
 Json = Any
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
-REFUSALS = (AssertionError, ValueError, ParseError, jsonschema.ValidationError)
+REFUSALS = (
+    AssertionError,
+    ValueError,
+    ParseError,
+    jsonschema.ValidationError,
+    re.error,
+)
 adapter = cache(TypeAdapter)
 
 
@@ -53,19 +59,33 @@ def nodes(schema: Json) -> Iterator[Json]:
         yield from nodes(child)
 
 
+def compile_patterns(schema: Json) -> None:
+    """OpenAI is reported to compile each pattern with Python's `re`."""
+    for node in nodes(schema):
+        re.compile(node.get("pattern", ""))
+
+
 def openai_chat(tools: Json, messages: Json) -> None:
     for tool in tools:
         exact(chat.ChatCompletionFunctionToolParam, tool)
         assert NAME.fullmatch(tool["function"]["name"])
         assert len(tool["function"]["description"]) <= 1024
+        compile_patterns(tool["function"]["parameters"])
     for message in messages:
         check = typed if message["role"] == "assistant" else exact
         check(chat.ChatCompletionMessageParam, message)
 
 
+def llama_cpp(tools: Json, messages: Json) -> None:
+    for tool in tools:
+        exact(chat.ChatCompletionFunctionToolParam, tool)
+    openai_chat([], messages)
+
+
 def openai_responses(tools: Json, messages: Json) -> None:
     for tool in tools:
         exact(responses.ToolParam, tool)
+        compile_patterns(tool.get("parameters", {}))
     for message in messages:
         exact(responses.ResponseInputItemParam, message)
 
@@ -158,6 +178,7 @@ JUDGES: dict[str, Callable[[Json, Json], None]] = {
     "bedrock": bedrock,
     "ollama": local,
     "mcp": mcp,
+    "llama-cpp": llama_cpp,
 }
 
 
@@ -181,6 +202,7 @@ def show_that_each_judge_refuses() -> None:
     spec = {"toolSpec": {**tool, "inputSchema": {"json": bounded}}}
     bad_tools = {
         "openai-chat": tool,
+        "llama-cpp": tool,
         "openai-responses": {"type": "function", "function": tool},
         "anthropic": {**tool, "strict": True, "input_schema": closed},
         "gemini": {"functionDeclarations": [{**tool, "parameters": constant}]},
@@ -190,6 +212,7 @@ def show_that_each_judge_refuses() -> None:
     }
     bad_messages = {
         "openai-chat": {"role": "tool", "content": "3"},
+        "llama-cpp": {"role": "tool", "content": "3"},
         "openai-responses": {"type": "function_call_output", "call_id": "c"},
         "anthropic": {"role": "user", "content": [{"type": "tool_result"}]},
         "gemini": {"parts": [{"functionResponse": {"name": "f", "response": [3]}}]},

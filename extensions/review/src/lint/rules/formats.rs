@@ -7,12 +7,16 @@ use tool_providers::{Format, Loss, LossKind, Wire, WireError};
 use crate::lint::parsed::{Tool, ToolSet};
 use crate::lint::rule::{Diagnostic, diagnostic, joined};
 
+/// `llama-cpp` is left out: it refuses and weakens only what `ollama` does, so it would just
+/// lengthen those findings.
+fn formats() -> impl Iterator<Item = &'static Format> {
+    (Format::ALL.iter()).filter(|format| **format != Format::LlamaCpp)
+}
+
 /// Each tool is lowered alone, so that no finding depends on how much of an API's limits the others use.
 fn wires(tool: &Tool<'_>) -> impl Iterator<Item = (Format, Result<Wire, WireError>)> {
     let alone = slice::from_ref(tool.declaration);
-    Format::ALL
-        .iter()
-        .map(move |format| (*format, Wire::new(*format, alone)))
+    formats().map(move |format| (*format, Wire::new(*format, alone)))
 }
 
 pub(super) fn refused(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
@@ -23,7 +27,7 @@ pub(super) fn refused(tool: &Tool<'_>, _: &ToolSet<'_>) -> Option<Diagnostic> {
         })
         .collect();
     let (_, reason) = refusals.first()?;
-    let formats = match refusals.len() == Format::ALL.len() {
+    let formats = match refusals.len() == formats().count() {
         true => "any format".to_owned(),
         false => joined(refusals.iter().map(|(format, _)| format), ", ")?,
     };
@@ -80,7 +84,7 @@ pub(super) fn too_many_tools(tools: &[&Tool<'_>], _: &ToolSet<'_>) -> Option<Dia
         Err(WireError::TooManyTools { limit, .. }) => Some(format!("{format} ({limit})")),
         _ => None,
     };
-    let limits = joined(Format::ALL.iter().filter_map(limit), ", ")?;
+    let limits = joined(formats().filter_map(limit), ", ")?;
     let count = tools.len();
     Some(diagnostic(
         format!("{count} tools are more than one request takes in {limits}"),

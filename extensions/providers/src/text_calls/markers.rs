@@ -153,6 +153,10 @@ impl Marker {
     pub(super) fn opens_call(&self) -> bool {
         matches!(self.role, Role::Call(_) | Role::Section)
     }
+
+    pub(super) fn ends_reasoning(&self) -> bool {
+        matches!(self.role, Role::ReasoningEnd)
+    }
 }
 
 /// Whether a marker that counts amid prose may start with this byte.
@@ -185,11 +189,11 @@ pub(super) fn find(cursor: &mut Cursor<'_>, at_start: bool) -> Option<&'static M
     MARKERS.iter().filter(is_here).max_by_key(length)
 }
 
-/// Whether a call's marker stands anywhere in `text`.
-pub(super) fn has_call(text: &str) -> bool {
+/// Whether a marker that is `wanted` stands anywhere in `text`.
+pub(super) fn contains(text: &str, wanted: fn(&Marker) -> bool) -> bool {
     let mut starts = text
         .bytes()
         .enumerate()
         .filter(|(_, byte)| may_start(*byte));
-    starts.any(|(at, _)| find(&mut Cursor::new(&text[at..]), false).is_some_and(Marker::opens_call))
+    starts.any(|(at, _)| find(&mut Cursor::new(&text[at..]), false).is_some_and(wanted))
 }

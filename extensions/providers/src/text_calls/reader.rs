@@ -91,11 +91,21 @@ impl Reader {
     pub(super) fn read_whole(mut self, text: &str) -> Reading {
         self.push(text, true);
         let mut reading = self.reading;
+        // An unclosed value or fence may have swallowed the closer of reasoning that the prompt opened.
+        let may_be_drafts = matches!(self.state, State::Unread | State::Fence { .. })
+            && !self.has_reasoned
+            && !reading.calls.is_empty()
+            && markers::contains(text, Marker::ends_reasoning);
+        if may_be_drafts {
+            reading.calls.clear();
+        }
+        let has_marker = |text| markers::contains(text, Marker::opens_call);
         // A marker in the text is in quoted code, which shows that the model is giving examples.
         let is_mentioned =
-            unmarked::is_mentioned(&reading.text, &self.tools) && !markers::has_call(&reading.text);
+            || unmarked::is_mentioned(&reading.text, &self.tools) && !has_marker(&reading.text);
         reading.unread = self.state == State::Unread
-            || reading.calls.is_empty() && (is_mentioned || markers::has_call(&self.reasoning));
+            || may_be_drafts
+            || reading.calls.is_empty() && (is_mentioned() || has_marker(&self.reasoning));
         reading
     }
 
@@ -151,7 +161,7 @@ impl Reader {
             }
             // What could not be read may yet prove to be a draft in reasoning that the prompt opened.
             State::Unread => match markers::find(cursor, false) {
-                Some(marker) if matches!(marker.role, Role::ReasoningEnd) && !self.has_reasoned => {
+                Some(marker) if marker.ends_reasoning() && !self.has_reasoned => {
                     self.marker(marker, cursor)
                 }
                 _ => {

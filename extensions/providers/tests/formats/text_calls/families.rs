@@ -223,6 +223,8 @@ fn call() -> impl Strategy<Value = Value> {
 fn any_call_that_a_family_can_write_reads_back_as_itself() {
     let wire = chat();
     let config = Config {
+        // Each case is written and read in every family.
+        cases: Config::default().cases / 4,
         failure_persistence: None,
         ..Config::default()
     };

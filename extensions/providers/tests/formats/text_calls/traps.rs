@@ -76,6 +76,7 @@ fn reasoning_is_neither_run_nor_shown() {
         "No.",
         false,
     );
+    is_unread("STOCK<function=order><parameter=title></think>No.");
     is_unread("<think>I will. STOCK");
     is_unread("<|channel|>analysis to=functions.stock<|message|>{}<|call|>");
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use tool_eval::{Cases, Endpoint, Eval, Run, ToolSet};
+use tool_eval::{Calling, Cases, Endpoint, Eval, Run, ToolSet};
 use tool_runtime::Registry;
 
 use crate::bare;
@@ -12,7 +12,10 @@ use crate::tools::{clear, vague};
 
 /// A model, with the settings of the recorded run.
 pub fn endpoint(url: &str, model: &str) -> Endpoint {
-    Endpoint::openai(url, model).temperature(0.0).max_tokens(48)
+    Endpoint::openai(url, model)
+        .temperature(0.0)
+        .max_tokens(48)
+        .calling(Calling::NativeOrText)
 }
 
 /// The vague tools and the clear ones, on the same requests.

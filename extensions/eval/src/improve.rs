@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
-use tool_providers::Wire;
+use tool_providers::Calling;
 
 use crate::cases::Cases;
 use crate::error::Error;
@@ -105,11 +105,16 @@ impl Eval<'_> {
             json!(mistakes)
         );
         let endpoint = self.endpoint.for_long_reply();
-        let messages = [json!({"role": "user", "content": prompt})];
-        let request = endpoint.request(None, &messages, &Value::Null);
-        let response = endpoint.send(&request, &*self.progress)?;
-        let text = (Wire::new(endpoint.format(), &[]).and_then(|wire| wire.text(&response)))
-            .map_err(|error| endpoint.unusable(error))?;
+        let unusable = |error| endpoint.unusable(error);
+        // The proposal is JSON, which must not be taken for a call.
+        let wire = endpoint
+            .clone()
+            .calling(Calling::Native)
+            .wire(&[])
+            .map_err(unusable)?;
+        let request = endpoint.request(&wire, None, &[wire.user(&prompt)]);
+        let response = endpoint.send(&request.map_err(unusable)?, &*self.progress)?;
+        let text = wire.text(&response).map_err(unusable)?;
 
         // Models put prose and code fences around their JSON.
         let text = endpoint.redact(&text);

@@ -35,5 +35,6 @@ pub use progress::Progress;
 pub use report::Report;
 pub use run::{Eval, Run};
 pub use statistics::Rate;
+pub use tool_providers::Calling;
 pub use tool_set::{Answer, ToolSet};
 pub use trial::{Score, Trial};

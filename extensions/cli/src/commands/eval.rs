@@ -66,6 +66,9 @@ struct Model {
     /// The kind of API
     #[arg(long, value_enum, default_value = "openai")]
     api: Api,
+    /// How the tools are offered, and where calls are looked for
+    #[arg(long, value_enum, default_value = "native")]
+    calling: Calling,
     /// The environment variable that holds the key; without this, no key is sent
     #[arg(long, value_name = "VARIABLE")]
     key_env: Option<String>,
@@ -87,6 +90,16 @@ struct Model {
 enum Api {
     Openai,
     Anthropic,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Calling {
+    /// Only the API's own calls count
+    Native,
+    /// Calls that the model writes as text count too
+    NativeOrText,
+    /// The system text lists the tools, and calls are read from the text
+    Prompted,
 }
 
 pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bool> {
@@ -172,6 +185,11 @@ impl Model {
             Api::Openai => Endpoint::openai(&self.url, self.model),
             Api::Anthropic => Endpoint::anthropic(&self.url, self.model),
         };
+        endpoint = endpoint.calling(match self.calling {
+            Calling::Native => tool_eval::Calling::Native,
+            Calling::NativeOrText => tool_eval::Calling::NativeOrText,
+            Calling::Prompted => tool_eval::Calling::Prompted,
+        });
         if let Some(variable) = self.key_env {
             // The name is not repeated: it may be a key, given here by mistake.
             let Some(key) = env::var(variable).ok().filter(|key| !key.trim().is_empty()) else {

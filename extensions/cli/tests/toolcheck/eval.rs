@@ -163,3 +163,42 @@ fn a_servers_tool_with_no_hints_runs_only_with_run_writes() {
         assert_eq!(folder.path().join("ran").exists(), !flag.is_empty());
     }
 }
+
+#[test]
+fn a_call_written_as_text_counts_only_when_asked_for_and_no_trial_is_reused_across_that() {
+    let folder = project();
+    let written = [says(r#"{"name": "get_time", "arguments": {}}"#)];
+    let native = eval(&folder, &["new.json", "cases.toml"], &written);
+    assert_ends(&native, 1, "wrote a call as text");
+    for calling in ["native-or-text", "prompted"] {
+        let output = eval(
+            &folder,
+            &["new.json", "cases.toml", "--calling", calling],
+            &written,
+        );
+        assert_ends(&output, 0, "1/1");
+    }
+}
+
+#[test]
+fn a_prompted_model_is_seeded_with_a_bad_call_in_its_own_syntax() {
+    let folder = project();
+    let schema = json!({"type": "object", "properties": {"zone": {"type": "string"}}});
+    let tools =
+        json!([{"name": "get_time", "description": "Tell the time.", "inputSchema": schema}]);
+    fs::write(folder.path().join("new.json"), tools.to_string()).unwrap();
+    fs::write(
+        folder.path().join("cases.toml"),
+        format!("{CASES}bad_arguments = {{ zone = 1 }}\n"),
+    )
+    .unwrap();
+    let written = [says(
+        r#"<tool_call>{"name": "get_time", "arguments": {"zone": "UTC"}}</tool_call>"#,
+    )];
+    let output = eval(
+        &folder,
+        &["new.json", "cases.toml", "--calling", "prompted"],
+        &written,
+    );
+    assert_ends(&output, 0, "1/1");
+}

@@ -1,7 +1,7 @@
 //! The parts of a conversation that `tool-providers` leaves to its host.
 
 use serde_json::{Map, Value, json};
-use tool_providers::{Wire, WireError};
+use tool_providers::{Calling, ToolChoice, Wire, WireError};
 use tool_runtime::{Call, Outcome, ToolError};
 
 use super::{Api, Endpoint};
@@ -11,28 +11,37 @@ use crate::tool_set::Answer;
 const SEED_ID: &str = "seeded001";
 
 impl Endpoint {
-    pub(crate) fn request(&self, system: Option<&str>, messages: &[Value], tools: &Value) -> Value {
-        let mut body = json!({"model": self.model, self.token_field: self.max_tokens});
-        let mut messages = messages.to_vec();
-        match (self.api, system) {
-            (Api::OpenAi, Some(text)) => {
-                messages.insert(0, json!({"role": "system", "content": text}));
-            }
-            (Api::Anthropic, Some(text)) => body["system"] = text.into(),
-            (_, None) => {}
-        }
-        body["messages"] = messages.into();
+    pub(crate) fn request(
+        &self,
+        wire: &Wire,
+        system: Option<&str>,
+        messages: &[Value],
+    ) -> Result<Value, WireError> {
+        let mut body = wire.request(system, messages, ToolChoice::Auto)?;
+        body["model"] = self.model.as_str().into();
+        body[self.token_field] = self.max_tokens.into();
         if let Some(temperature) = self.temperature {
             body["temperature"] = temperature.into();
         }
-        if tools.as_array().is_some_and(|tools| !tools.is_empty()) {
-            body["tools"] = tools.clone();
-        }
-        body
+        Ok(body)
     }
 
-    /// A response in which the model seems to have called `tool`, an item of [`Wire::tools`].
-    pub(crate) fn seed(&self, tool: &Value, arguments: &Map<String, Value>) -> Value {
+    /// A response in which the model seems to have called the tool `name`, which is `tool` in [`Wire::tools`].
+    pub(crate) fn seed(&self, name: &str, tool: &Value, arguments: &Map<String, Value>) -> Value {
+        if self.calling == Calling::Prompted {
+            let text = format!(
+                "<tool_call>{}</tool_call>",
+                json!({"name": name, "arguments": arguments})
+            );
+            return match self.api {
+                Api::OpenAi => {
+                    json!({"choices": [{"finish_reason": "stop", "message": {"role": "assistant", "content": text}}]})
+                }
+                Api::Anthropic => {
+                    json!({"stop_reason": "end_turn", "content": [{"type": "text", "text": text}]})
+                }
+            };
+        }
         match self.api {
             Api::OpenAi => {
                 let arguments = json!(arguments).to_string();
@@ -58,6 +67,7 @@ impl Endpoint {
         let mut messages = wire.reply(response, &outcomes)?;
         if let (Api::Anthropic, Some(results)) = (self.api, messages.last_mut()) {
             let blocks = results["content"].as_array_mut().into_iter().flatten();
+            let blocks = blocks.filter(|block| block["type"] == "tool_result");
             for (block, (_, answer)) in blocks.zip(answered) {
                 if answer.is_error {
                     block["is_error"] = true.into();

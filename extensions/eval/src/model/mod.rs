@@ -7,7 +7,8 @@ use std::fmt;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tool_providers::Format;
+use tool_providers::{Calling, Format, Wire, WireError};
+use tool_runtime::Declaration;
 
 /// A model behind an HTTP API. There is no default host: requests go only to the URL that is given,
 /// and redirects are not followed.
@@ -22,6 +23,7 @@ pub struct Endpoint {
     token_field: &'static str,
     timeout: Duration,
     retries: u32,
+    calling: Calling,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -56,6 +58,7 @@ impl Endpoint {
             token_field: "max_tokens",
             timeout: Duration::from_secs(300),
             retries: 5,
+            calling: Calling::Native,
         }
     }
 
@@ -103,7 +106,21 @@ impl Endpoint {
         self
     }
 
-    pub(crate) fn format(&self) -> Format {
+    /// How the tools are offered, and whether calls that the model writes as text count. By default
+    /// only the API's own calls do.
+    #[must_use]
+    pub fn calling(mut self, calling: Calling) -> Self {
+        self.calling = calling;
+        self
+    }
+
+    pub(crate) fn wire(&self, tools: &[Declaration]) -> Result<Wire, WireError> {
+        Wire::builder(self.format(), tools)
+            .calling(self.calling)
+            .build()
+    }
+
+    fn format(&self) -> Format {
         match self.api {
             Api::OpenAi => Format::OpenAiChat,
             Api::Anthropic => Format::Anthropic,
@@ -113,7 +130,17 @@ impl Endpoint {
     /// The settings that change the replies. The URL is left out, since a port may change.
     pub(crate) fn settings(&self) -> Value {
         let format = self.format().to_string();
-        json!([format, self.model, self.temperature, self.max_tokens])
+        let mut settings = vec![
+            json!(format),
+            json!(self.model),
+            json!(self.temperature),
+            json!(self.max_tokens),
+        ];
+        // The default adds nothing, so that traces from before there was a choice are still reused.
+        if self.calling != Calling::Native {
+            settings.push(json!(format!("{:?}", self.calling)));
+        }
+        settings.into()
     }
 
     /// The same model, with room for a long reply.

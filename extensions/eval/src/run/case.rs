@@ -79,7 +79,7 @@ impl CaseRunner<'_> {
     fn seed(&mut self, tool: &str, arguments: &Map<String, Value>) -> Result<(), Error> {
         let index = (self.tools.declarations.iter()).position(|one| one.name() == tool);
         let sent = &self.wire.tools()[index.unwrap_or_default()];
-        let response = self.endpoint.seed(sent, arguments);
+        let response = self.endpoint.seed(tool, sent, arguments);
         self.trial.turns.push(self.read(&response)?);
         if self.answer(&response, false)?.refused {
             return Ok(());
@@ -91,7 +91,8 @@ impl CaseRunner<'_> {
     fn ask(&mut self, expected: Option<&str>) -> Result<(Value, Option<String>), Error> {
         let request = self
             .endpoint
-            .request(self.system, &self.messages, self.wire.tools());
+            .request(self.wire, self.system, &self.messages);
+        let request = request.map_err(|error| self.endpoint.unusable(error))?;
         let response = self.endpoint.send(&request, self.progress)?;
         let mut turn = self.read(&response)?;
         turn.response = Some(response.clone());
@@ -107,6 +108,9 @@ impl CaseRunner<'_> {
             Err(WireError::CutOff { .. }) => (Kind::CutOff, Vec::new()),
             Err(error) => return Err(unusable(error)),
             Ok(calls) if !calls.is_empty() => (Kind::Calls, calls),
+            Ok(none) if matches!(self.wire.unread_call(response), Ok(Some(_))) => {
+                (Kind::CallInText, none)
+            }
             // Some servers drop a call of an unknown tool, and leave nothing.
             Ok(none) if text.trim().is_empty() => (Kind::Empty, none),
             Ok(none) if contains_call(&text) => (Kind::CallInText, none),

@@ -10,7 +10,6 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use serde_json::json;
-use tool_providers::Wire;
 
 use crate::cases::Cases;
 use crate::error::Error;
@@ -70,7 +69,10 @@ impl<'a> Eval<'a> {
     /// that ended are in the traces.
     pub fn run(&self, tools: &ToolSet<'_>, cases: &Cases) -> Result<Run, Error> {
         cases.check(tools)?;
-        let wire = Wire::new(self.endpoint.format(), &tools.declarations).map_err(Error::tools)?;
+        let wire = self
+            .endpoint
+            .wire(&tools.declarations)
+            .map_err(Error::tools)?;
         let mut trace_file = self.traces.as_deref().map(TraceFile::open).transpose()?;
         let (settings, system) = (self.endpoint.settings(), cases.system.as_deref());
         let shared = (
@@ -109,7 +111,7 @@ impl<'a> Eval<'a> {
                         tools,
                         wire: &wire,
                         system,
-                        messages: vec![json!({"role": "user", "content": case.request})],
+                        messages: vec![wire.user(&case.request)],
                         trial: blank,
                     };
                     let trial = self.redacted(&runner.run()?)?;

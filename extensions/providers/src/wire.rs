@@ -6,7 +6,7 @@ use tool_runtime::{Call, ErrorKind, Outcome};
 use crate::api::ending::Ending;
 use crate::api::read::check_error_body;
 use crate::api::{ToolReply, Turn};
-use crate::arguments::restore;
+use crate::arguments::{self, restore};
 use crate::error::WireError;
 use crate::format::Format;
 use crate::loss::{Loss, LossKind};
@@ -53,13 +53,9 @@ impl Wire {
         let native = self.make_native(response, &[])?;
         let response = native.as_ref().unwrap_or(response);
         let calls = self.read_complete(response)?.calls.into_iter().map(|raw| {
-            let mapping = self.mapping(raw.name);
-            let name = mapping.map_or(raw.name, |tool| &tool.name);
-            let text = match raw.arguments {
-                Value::String(text) if !text.trim().is_empty() => text.clone(),
-                Value::String(_) | Value::Null => "{}".to_owned(),
-                value => value.to_string(),
-            };
+            let mapping = self.mapping(&raw.name);
+            let name = mapping.map_or(&*raw.name, |tool| &tool.name);
+            let text = arguments::to_text(raw.arguments);
             let restored = mapping.and_then(|tool| restore(tool.marked.as_ref()?, &text));
             let call = Call::new(name, restored.unwrap_or(text));
             match raw.id_text() {
@@ -98,17 +94,18 @@ impl Wire {
     /// As [`calls`](Self::calls), except that a refusal is [`StopReason::Refused`] whatever it holds.
     pub fn stop_reason(&self, response: &Value) -> Result<StopReason, WireError> {
         let native = self.make_native(response, &[])?;
-        let turn = self.read(native.as_ref().unwrap_or(response))?;
+        let readable = native.as_ref().unwrap_or(response);
+        let mut turn = self.read(readable)?;
         if matches!(turn.ending, Ending::Refused(_)) {
             return Ok(StopReason::Refused);
         }
-        turn.check_finished()?;
+        turn.select_calls(self.format.api().layout(), &self.tools, readable)?;
         Ok(match turn.ending {
             _ if native.is_none() && self.unread_call(response)?.is_some() => {
                 StopReason::UnreadCall
             }
             Ending::CutOff(_) => StopReason::CutOff,
-            _ if !turn.calls.is_empty() => StopReason::Calls,
+            _ if turn.has_calls() => StopReason::Calls,
             Ending::Paused => StopReason::Paused,
             _ if turn.declined => StopReason::Refused,
             _ => StopReason::Answer,
@@ -125,13 +122,20 @@ impl Wire {
     }
 
     /// The messages to add to the conversation: the model's turn, then the results.
+    /// Whatever in the turn the API would refuse in the next request is mended.
     ///
     /// # Errors
     /// As [`calls`](Self::calls), and unless there is one outcome for each call, in order.
     pub fn reply(&self, response: &Value, outcomes: &[Outcome]) -> Result<Vec<Value>, WireError> {
         let native = self.make_native(response, outcomes)?;
-        let turn = self.read_complete(native.as_ref().unwrap_or(response))?;
-        let (calls, mut messages) = (turn.calls, turn.messages);
+        let api = self.format.api();
+        let mut turn = self.read_complete(native.as_ref().unwrap_or(response))?;
+        if let Some(charset) = api.charset() {
+            let declared = self.mappings.keys().map(String::as_str);
+            turn.mend_names(charset, &self.names, declared);
+        }
+        let mut messages = turn.take_history(api.layout());
+        let calls = turn.calls;
         if calls.len() != outcomes.len() {
             let counts = format!("{} wanted, {} given", calls.len(), outcomes.len());
             return Err(WireError::Outcomes { reason: counts });
@@ -145,7 +149,7 @@ impl Wire {
                     reason: format!("{given:?} stands in the place of {wanted:?}"),
                 });
             }
-            let text = self.result_text(call.name, outcome);
+            let text = self.result_text(&call.name, outcome);
             replies.push(ToolReply {
                 call,
                 outcome,
@@ -156,10 +160,10 @@ impl Wire {
         if let Some((text_calls, said)) = self.text_to_read(response)?
             && let Some(prompted) = text_calls.make_prompted(response, &said)
         {
-            messages = self.read(&prompted)?.messages;
+            messages = self.read(&prompted)?.take_history(api.layout());
             messages.push(text_calls.results(&replies));
         } else if !replies.is_empty() {
-            messages.extend(self.format.api().result_messages(&replies));
+            messages.extend(api.result_messages(&replies));
         }
         Ok(messages)
     }
@@ -211,7 +215,7 @@ impl Wire {
             return Ok(None);
         };
         let turn = self.read(response)?;
-        Ok((turn.calls.is_empty() && !turn.declined).then_some((text_calls, turn.text)))
+        Ok((!turn.has_calls() && !turn.declined).then_some((text_calls, turn.text)))
     }
 
     /// The response with proper calls in place of those in its text, if there are any that count.
@@ -229,10 +233,10 @@ impl Wire {
         self.format.api().read(response)
     }
 
-    /// Refuses a response that was cut off, unless it is only text.
+    /// The turn with only the calls that may run.
     fn read_complete<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
-        let turn = self.read(response)?;
-        turn.check_finished()?;
+        let mut turn = self.read(response)?;
+        turn.select_calls(self.format.api().layout(), &self.tools, response)?;
         Ok(turn)
     }
 }

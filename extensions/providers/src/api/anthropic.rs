@@ -1,13 +1,14 @@
 //! Anthropic's Messages API.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Map, Value, json};
 
 use super::ending::Ending;
+use super::layout::{ArgumentForm, CallLayout, CallList, IdRule};
 use super::read::{append_delta, array, index, merge_fields, object, string, text, unopened_block};
 use super::{Api, IMAGES_AND_PDF, PDF, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
-use crate::arguments;
+use crate::arguments::{self, StreamedArguments};
 use crate::error::WireError;
 use crate::event::EventSink;
 use crate::loss::LossKind;
@@ -44,19 +45,46 @@ impl Api for Anthropic {
         declared
     }
 
+    fn layout(&self) -> Option<&'static CallLayout> {
+        Some(&CallLayout {
+            list: CallList::Blocks("content"),
+            body: "",
+            id: ("", "id"),
+            ids: IdRule::Restricted {
+                punctuation: "_-",
+                max_length: usize::MAX,
+            },
+            arguments_key: "input",
+            arguments: ArgumentForm::Object,
+        })
+    }
+
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
         let mut turn = Turn::default();
         let blocks = array(&response["content"], "content")?;
-        for block in blocks {
+        // A model that declined has its unanswered calls withdrawn when another takes over.
+        let fallback = blocks.iter().rposition(|block| block["type"] == "fallback");
+        let answered: HashSet<_> = (blocks.iter())
+            .filter_map(|block| block["tool_use_id"].as_str())
+            .collect();
+        for (position, block) in blocks.iter().enumerate() {
             match string(&block["type"], "a block's type")? {
                 "text" => turn.text.push_str(text(&block["text"])),
-                "tool_use" => turn
-                    .calls
-                    .push(RawCall::with_id(&block["id"], block, "input")?),
+                "server_tool_use" | "mcp_tool_use"
+                    if Some(position) < fallback && !answered.contains(text(&block["id"])) =>
+                {
+                    turn.dropped.push(position);
+                }
+                "tool_use" if Some(position) < fallback => turn.dropped.push(position),
+                "tool_use" => {
+                    turn.calls
+                        .push(RawCall::new(position, &block["id"], block, "input")?)
+                }
                 _ => {}
             }
         }
-        turn.echo_blocks(blocks, "/input");
+        turn.messages
+            .push(json!({"role": "assistant", "content": blocks}));
         turn.ending = Ending::of_listed(&response["stop_reason"], !turn.calls.is_empty());
         Ok(turn)
     }
@@ -83,7 +111,7 @@ impl Api for Anthropic {
 pub(super) struct Events {
     message: Map<String, Value>,
     /// Each block, with the text of its input so far.
-    blocks: BTreeMap<u64, (Map<String, Value>, String)>,
+    blocks: BTreeMap<u64, (Map<String, Value>, StreamedArguments)>,
 }
 
 impl StreamAccumulator for Events {
@@ -92,12 +120,14 @@ impl StreamAccumulator for Events {
             "message_start" => self.message = object(&event["message"], "message")?.clone(),
             "content_block_start" => {
                 let block = object(&event["content_block"], "content_block")?.clone();
-                self.blocks
-                    .insert(index(&event["index"], "index")?, (block, String::new()));
+                self.blocks.insert(
+                    index(&event["index"], "index")?,
+                    (block, StreamedArguments::default()),
+                );
                 let block = &event["content_block"];
                 events.reasoning(text(&block["thinking"]));
                 events.text(text(&block["text"]));
-                if block["type"] == "tool_use" {
+                if block["type"] == "tool_use" && text(&block["toolset_name"]).is_empty() {
                     events.call(text(&block["name"]), text(&block["id"]));
                 }
             }
@@ -110,13 +140,16 @@ impl StreamAccumulator for Events {
                 for (key, piece) in object(delta, "delta")? {
                     match key.as_str() {
                         "type" => {}
-                        "partial_json" => input.push_str(string(piece, key)?),
+                        "partial_json" => input.push(string(piece, key)?),
                         "citation" => append_delta(block, "citations", &json!([piece])),
                         _ => append_delta(block, key, piece),
                     }
                 }
                 events.reasoning(text(&delta["thinking"]));
                 events.text(text(&delta["text"]));
+            }
+            "content_block_stop" if event["incomplete"] == true => {
+                self.blocks.remove(&index(&event["index"], "index")?);
             }
             "message_delta" => {
                 merge_fields(&mut self.message, &event["delta"], &[]);
@@ -132,8 +165,8 @@ impl StreamAccumulator for Events {
     fn finish(mut self: Box<Self>) -> Option<Value> {
         self.message.get("stop_reason")?.as_str()?;
         let blocks = self.blocks.into_values().map(|(mut block, input)| {
-            if !input.trim().is_empty() {
-                block.insert("input".into(), arguments::parse_streamed(input));
+            if !input.is_blank() {
+                block.insert("input".into(), arguments::parse_streamed(input.finish()));
             }
             block
         });

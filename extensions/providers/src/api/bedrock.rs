@@ -5,9 +5,12 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use super::ending::Ending;
-use super::read::{append_delta, array, index, merge_fields, object, string, text, unopened_block};
+use super::layout::{ArgumentForm, CallLayout, CallList, IdRule};
+use super::read::{
+    append_delta, array, index, list, merge_fields, object, string, text, unopened_block,
+};
 use super::{Api, IMAGES_AND_PDF, PDF, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
-use crate::arguments;
+use crate::arguments::{self, StreamedArguments};
 use crate::error::WireError;
 use crate::event::EventSink;
 use crate::lower::Lowering;
@@ -19,19 +22,36 @@ impl Api for Bedrock {
         json!({"toolSpec": {"name": tool.name, "description": tool.description, "inputSchema": {"json": lowered.schema}}})
     }
 
+    fn layout(&self) -> Option<&'static CallLayout> {
+        Some(&CallLayout {
+            list: CallList::Blocks("content"),
+            body: "/toolUse",
+            id: ("/toolUse", "toolUseId"),
+            ids: IdRule::Restricted {
+                punctuation: "_.:-",
+                max_length: 64,
+            },
+            arguments_key: "input",
+            arguments: ArgumentForm::Object,
+        })
+    }
+
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
         let mut turn = Turn::default();
         let content = &response["output"]["message"]["content"];
         let blocks = array(content, "output.message.content")?;
-        for block in blocks {
+        for (position, block) in blocks.iter().enumerate() {
             turn.text.push_str(text(&block["text"]));
+            let cited = list(&block["citationsContent"]["content"]).iter();
+            turn.text.extend(cited.map(|part| text(&part["text"])));
             let call = &block["toolUse"];
             if !call.is_null() && call["type"] != "server_tool_use" {
                 turn.calls
-                    .push(RawCall::with_id(&call["toolUseId"], call, "input")?);
+                    .push(RawCall::new(position, &call["toolUseId"], call, "input")?);
             }
         }
-        turn.echo_blocks(blocks, "/toolUse/input");
+        turn.messages
+            .push(json!({"role": "assistant", "content": blocks}));
         turn.ending = Ending::of_listed(&response["stopReason"], !turn.calls.is_empty());
         Ok(turn)
     }
@@ -62,7 +82,7 @@ impl Api for Bedrock {
 
 /// A document's name must be unique in the conversation, and may hold little but letters and digits.
 fn document_name(reply: &ToolReply<'_>, number: usize) -> String {
-    let id = text(reply.call.id).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let id = text(&reply.call.id).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     format!("Result {id} ({number})")
 }
 
@@ -76,7 +96,8 @@ pub(super) struct Events {
 struct Block {
     text: String,
     call: Option<Map<String, Value>>,
-    input: String,
+    input: StreamedArguments,
+    citations: Vec<Value>,
     reasoning: Map<String, Value>,
 }
 
@@ -109,13 +130,12 @@ impl StreamAccumulator for Events {
             if block.call.is_none() {
                 return Err(unopened_block());
             }
-            block
-                .input
-                .push_str(string(&call["input"], "toolUse.input")?);
+            block.input.push(string(&call["input"], "toolUse.input")?);
         }
         for (key, piece) in delta["reasoningContent"].as_object().into_iter().flatten() {
             append_delta(&mut block.reasoning, key, piece);
         }
+        block.citations.extend(delta.get("citation").cloned());
         block.text.push_str(text(&delta["text"]));
         events.reasoning(text(&delta["reasoningContent"]["text"]));
         events.text(text(&delta["text"]));
@@ -123,7 +143,7 @@ impl StreamAccumulator for Events {
     }
 
     fn finish(mut self: Box<Self>) -> Option<Value> {
-        self.response.get("stopReason")?;
+        self.response.get("stopReason")?.as_str()?;
         let content = Value::from_iter(self.blocks.into_values().filter_map(Block::finish));
         let output = json!({"message": {"role": "assistant", "content": content}});
         self.response.insert("output".into(), output);
@@ -134,10 +154,10 @@ impl StreamAccumulator for Events {
 impl Block {
     fn finish(mut self) -> Option<Value> {
         if let Some(mut call) = self.call {
-            let input = if self.input.trim().is_empty() {
+            let input = if self.input.is_blank() {
                 json!({})
             } else {
-                arguments::parse_streamed(self.input)
+                arguments::parse_streamed(self.input.finish())
             };
             call.insert("input".into(), input);
             Some(json!({"toolUse": call}))
@@ -146,6 +166,9 @@ impl Block {
         } else if !self.reasoning.is_empty() {
             self.reasoning.entry("text").or_insert("".into());
             Some(json!({"reasoningContent": {"reasoningText": self.reasoning}}))
+        } else if !self.citations.is_empty() {
+            let content = json!([{"text": self.text}]);
+            Some(json!({"citationsContent": {"content": content, "citations": self.citations}}))
         } else {
             // Bedrock refuses an empty text block when it is sent back.
             (!self.text.is_empty()).then(|| json!({"text": self.text}))

@@ -68,6 +68,14 @@ impl<'r> Ending<'r> {
         }
     }
 
+    /// Whether the reason is one that a later chunk's ordinary end must not hide.
+    pub(super) fn is_early(reason: &Value) -> bool {
+        matches!(
+            Ending::of(reason),
+            Ending::CutOff(_) | Ending::Refused(_) | Ending::Failed(_)
+        )
+    }
+
     /// For an API whose vendor lists the ordinary ends, so that any other word is an early one.
     pub(super) fn of_listed(reason: &'r Value, has_calls: bool) -> Self {
         match Self::of(reason) {

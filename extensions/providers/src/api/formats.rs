@@ -1,6 +1,8 @@
 //! The API, the stream accumulator and the lowering steps of each format.
 
-use super::{Api, StreamAccumulator, anthropic, bedrock, chat, gemini, mcp, ollama, responses};
+use super::{
+    Api, StreamAccumulator, anthropic, bedrock, chat, chat_stream, gemini, mcp, ollama, responses,
+};
 use crate::format::Format;
 use crate::lower::{Step, dialects};
 
@@ -29,7 +31,7 @@ impl Format {
     pub(crate) fn accumulator(self) -> Box<dyn StreamAccumulator> {
         match self {
             Self::OpenAiChat | Self::OpenAiChatStrict | Self::LlamaCpp => {
-                Box::<chat::Chunks>::default()
+                Box::<chat_stream::Chunks>::default()
             }
             Self::OpenAiResponses | Self::OpenAiResponsesStrict => {
                 Box::<responses::Events>::default()

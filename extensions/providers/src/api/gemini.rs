@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::ending::Ending;
+use super::layout::{ArgumentForm, CallLayout, CallList, IdRule};
 use super::read::{append_delta, array, first_choice, merge_fields, object, optional_array, text};
 use super::{Api, PDF, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::error::WireError;
@@ -40,6 +41,17 @@ impl Api for Gemini {
         }
     }
 
+    fn layout(&self) -> Option<&'static CallLayout> {
+        Some(&CallLayout {
+            list: CallList::Blocks("parts"),
+            body: "/functionCall",
+            id: ("/functionCall", "id"),
+            ids: IdRule::Optional,
+            arguments_key: "args",
+            arguments: ArgumentForm::ObjectOrAbsent,
+        })
+    }
+
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
         check_not_blocked(response)?;
         let candidate =
@@ -55,20 +67,20 @@ impl Api for Gemini {
             text: visible_text(parts),
             ..Turn::default()
         };
-        for call in parts
+        for (position, call) in parts
             .iter()
             .map(|part| &part["functionCall"])
-            .filter(|call| !call.is_null())
+            .enumerate()
+            .filter(|(_, call)| !call.is_null())
         {
             if call["willContinue"] == true || !call["partialArgs"].is_null() {
                 let why = "a call came in pieces; turn streamFunctionCallArguments off";
                 return Err(WireError::malformed(why));
             }
-            turn.calls.push(RawCall::new(&call["id"], call, "args")?);
+            turn.calls
+                .push(RawCall::new(position, &call["id"], call, "args")?);
         }
-        if !parts.is_empty() {
-            turn.messages.push(json!({"role": "model", "parts": parts}));
-        }
+        turn.messages.push(json!({"role": "model", "parts": parts}));
         Ok(turn)
     }
 
@@ -81,7 +93,7 @@ impl Api for Gemini {
             };
             let mut result = json!({"name": reply.call.name, "response": {key: output(reply)}});
             if !reply.call.id.is_null() {
-                result["id"] = reply.call.id.clone();
+                result["id"] = json!(reply.call.id);
             }
             let media = reply.media(
                 MEDIA,

@@ -52,14 +52,16 @@ impl Api for Mcp {
             .as_array()
             .map_or(std::slice::from_ref(request), Vec::as_slice);
         Ok(Turn {
-            calls: requests.iter().map(read_call).collect::<Result<_, _>>()?,
+            calls: (requests.iter().enumerate())
+                .map(|(position, request)| read_call(position, request))
+                .collect::<Result<_, _>>()?,
             ..Turn::default()
         })
     }
 
     fn result_messages(&self, replies: &[ToolReply<'_>]) -> Vec<Value> {
         let response = |reply: &ToolReply<'_>| {
-            let (id, outcome) = (reply.call.id, reply.outcome);
+            let (id, outcome) = (&reply.call.id, reply.outcome);
             if let Some(error) = outcome
                 .error()
                 .filter(|error| error.kind() == ErrorKind::UnknownTool)
@@ -72,7 +74,7 @@ impl Api for Mcp {
     }
 }
 
-fn read_call(request: &Value) -> Result<RawCall<'_>, WireError> {
+fn read_call(position: usize, request: &Value) -> Result<RawCall<'_>, WireError> {
     let (id, params) = (&request["id"], &request["params"]);
     if request["method"] != "tools/call" {
         return Err(malformed("method", "tools/call", &request["method"]));
@@ -80,7 +82,7 @@ fn read_call(request: &Value) -> Result<RawCall<'_>, WireError> {
     if !id.is_string() && !id.is_number() {
         return Err(malformed("id", "a string or a number", id));
     }
-    RawCall::new(id, params, "arguments")
+    RawCall::new(position, id, params, "arguments")
 }
 
 /// `tool-mcp` builds the same result from rmcp's types, and its tests compare the two.
@@ -108,7 +110,7 @@ fn call_result(reply: &ToolReply<'_>) -> Value {
 
 fn lists_output_schema(reply: &ToolReply<'_>) -> bool {
     let mut tools = reply.tools.as_array().into_iter().flatten();
-    tools.any(|tool| tool["name"] == reply.call.name && tool.get("outputSchema").is_some())
+    tools.any(|tool| tool["name"] == *reply.call.name && tool.get("outputSchema").is_some())
 }
 
 fn block(content: &Content) -> Value {
@@ -150,8 +152,8 @@ pub(super) struct Requests(Vec<Value>);
 
 impl StreamAccumulator for Requests {
     fn push(&mut self, request: &Value, events: &mut EventSink) -> Result<(), WireError> {
-        let call = read_call(request)?;
-        events.call(call.name, &call.id_text().unwrap_or_default());
+        let call = read_call(self.0.len(), request)?;
+        events.call(&call.name, &call.id_text().unwrap_or_default());
         self.0.push(request.clone());
         Ok(())
     }

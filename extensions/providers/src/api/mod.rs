@@ -3,21 +3,27 @@
 mod anthropic;
 mod bedrock;
 mod chat;
+mod chat_stream;
 pub(crate) mod ending;
 mod formats;
 mod gemini;
+mod history;
+mod ids;
+mod layout;
 mod mcp;
 mod ollama;
 pub(crate) mod read;
 mod responses;
+mod select;
 
+use std::borrow::Cow;
 use std::fmt::Debug;
 
 use serde_json::{Value, json};
 use tool_runtime::{Content, Declaration, Outcome};
 
 use self::ending::Ending;
-use crate::arguments::coerce_to_object;
+use self::layout::CallLayout;
 use crate::error::WireError;
 use crate::event::EventSink;
 use crate::lower::Lowering;
@@ -56,6 +62,11 @@ pub(crate) trait Api {
         tools.into()
     }
 
+    /// `None` if the turn does not go back into a conversation.
+    fn layout(&self) -> Option<&'static CallLayout> {
+        None
+    }
+
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError>;
 
     /// The messages that follow the model's turn. There is at least one result.
@@ -84,8 +95,12 @@ pub(crate) struct ToolSpec<'a> {
 #[derive(Default)]
 pub(crate) struct Turn<'r> {
     pub(crate) calls: Vec<RawCall<'r>>,
+    /// The ids of calls to the application's other tools, which it answers itself.
+    foreign_ids: Vec<Cow<'r, Value>>,
+    /// The positions of the entries that must not go back into the conversation.
+    dropped: Vec<usize>,
     pub(crate) text: String,
-    /// The turn as it goes back into the conversation.
+    /// The turn as the model wrote it.
     pub(crate) messages: Vec<Value>,
     pub(crate) ending: Ending<'r>,
     /// Whether the text is marked as a refusal, which OpenAI ends like any answer.
@@ -93,59 +108,43 @@ pub(crate) struct Turn<'r> {
 }
 
 impl Turn<'_> {
-    /// Refuses a response that failed, or that stopped early and is not just text.
-    pub(crate) fn check_finished(&self) -> Result<(), WireError> {
-        let only_text = self.calls.is_empty() && !self.text.is_empty();
-        let reason = match self.ending {
-            Ending::Failed(reason) => reason,
-            Ending::CutOff(reason) | Ending::Refused(reason) if !only_text => reason,
-            _ => return Ok(()),
-        };
-        Err(WireError::CutOff {
-            reason: format!("{reason:.100}"),
-        })
-    }
-
-    /// Sends `blocks` back as the assistant's message. `input` points to a call's arguments in a block.
-    fn echo_blocks(&mut self, blocks: &[Value], input: &str) {
-        let mut content = blocks.to_vec();
-        let inputs = content
-            .iter_mut()
-            .filter_map(|block| block.pointer_mut(input));
-        inputs.for_each(coerce_to_object);
-        if !content.is_empty() {
-            self.messages
-                .push(json!({"role": "assistant", "content": content}));
-        }
+    /// Whether it waits for results, from the registry or from the application.
+    pub(crate) fn has_calls(&self) -> bool {
+        !self.calls.is_empty() || !self.foreign_ids.is_empty()
     }
 }
 
-/// A call as the model wrote it.
+/// A call as the model wrote it, until its id and its name are mended.
 pub(crate) struct RawCall<'r> {
+    /// Its place in the list that the API's layout names.
+    position: usize,
     /// Null where the API gave none.
-    pub(crate) id: &'r Value,
-    pub(crate) name: &'r str,
+    pub(crate) id: Cow<'r, Value>,
+    pub(crate) name: Cow<'r, str>,
+    /// The group of tools that it addresses, or empty.
+    namespace: &'r str,
     pub(crate) arguments: &'r Value,
 }
 
 impl<'r> RawCall<'r> {
     /// Reads the `name` in `call`, and the arguments under the key `arguments`.
-    fn new(id: &'r Value, call: &'r Value, arguments: &str) -> Result<Self, WireError> {
+    fn new(
+        position: usize,
+        id: &'r Value,
+        call: &'r Value,
+        arguments: &str,
+    ) -> Result<Self, WireError> {
         Ok(Self {
-            id,
-            name: read::string(&call["name"], "a call's name")?,
+            position,
+            id: Cow::Borrowed(id),
+            name: read::string(&call["name"], "a call's name")?.into(),
+            namespace: (call["namespace"].as_str()).unwrap_or(read::text(&call["toolset_name"])),
             arguments: &call[arguments],
         })
     }
 
-    /// As `new`, but requires an id, for an API that matches results by it.
-    fn with_id(id: &'r Value, call: &'r Value, arguments: &str) -> Result<Self, WireError> {
-        read::string(id, "a call's id")?;
-        Self::new(id, call, arguments)
-    }
-
     pub(crate) fn id_text(&self) -> Option<String> {
-        match self.id {
+        match &*self.id {
             Value::Null => None,
             Value::String(id) => Some(id.clone()),
             id => Some(id.to_string()),
@@ -201,7 +200,7 @@ impl ToolReply<'_> {
 
     /// The text before images that are sent in a separate message from their result.
     fn caption(&self) -> String {
-        let name = self.call.name;
+        let name = &self.call.name;
         match self.call.id_text() {
             Some(id) => format!("Images from the result of {name} ({id}), not from the user:"),
             None => format!("Images from the result of {name}, not from the user:"),

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::ending::Ending;
+use super::layout::{ArgumentForm, CallLayout, CallList, IdRule};
 use super::read::{append_delta, list, merge_fields, object, optional_array, text};
 use super::{Api, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
 use crate::error::WireError;
@@ -23,6 +24,17 @@ impl Api for Ollama {
         json!({"type": "function", "function": {"name": tool.name, "description": tool.description, "parameters": lowered.schema}})
     }
 
+    fn layout(&self) -> Option<&'static CallLayout> {
+        Some(&CallLayout {
+            list: CallList::ToolCalls,
+            body: "/function",
+            id: ("", "id"),
+            ids: IdRule::Optional,
+            arguments_key: "arguments",
+            arguments: ArgumentForm::Object,
+        })
+    }
+
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
         let message = &response["message"];
         object(message, "message")?;
@@ -31,9 +43,16 @@ impl Api for Ollama {
             text: text(&message["content"]).to_owned(),
             ..Turn::default()
         };
-        for call in optional_array(&message["tool_calls"], "tool_calls")? {
-            turn.calls
-                .push(RawCall::new(&call["id"], &call["function"], "arguments")?);
+        for (position, call) in optional_array(&message["tool_calls"], "tool_calls")?
+            .iter()
+            .enumerate()
+        {
+            turn.calls.push(RawCall::new(
+                position,
+                &call["id"],
+                &call["function"],
+                "arguments",
+            )?);
         }
         turn.ending = match Ending::of(&response["done_reason"]) {
             Ending::Finished | Ending::Paused | Ending::Unknown(_) if response["done"] == false => {
@@ -50,7 +69,7 @@ impl Api for Ollama {
             let mut result =
                 json!({"role": "tool", "tool_name": reply.call.name, "content": reply.text});
             if !reply.call.id.is_null() {
-                result["tool_call_id"] = reply.call.id.clone();
+                result["tool_call_id"] = json!(reply.call.id);
             }
             results.push(result);
             // Only a user message is known to show a model its images.

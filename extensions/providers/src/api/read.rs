@@ -3,7 +3,10 @@
 use serde_json::{Map, Value};
 use tool_schema::raw::members;
 
+use super::ending::Ending;
 use crate::error::WireError;
+
+const STOP_KEYS: &[&str] = &["stop_reason", "stopReason", "finishReason", "done_reason"];
 
 type Object = Map<String, Value>;
 
@@ -105,9 +108,13 @@ pub(super) fn append_delta(target: &mut Object, key: &str, piece: &Value) {
     }
 }
 
-/// Copies the fields of `from` that are set, other than those in `except`.
+/// Copies the fields of `from` that are set, other than those in `except`. An early stop reason stays.
 pub(super) fn merge_fields(target: &mut Object, from: &Value, except: &[&str]) {
     let fields = members(Some(from))
         .filter(|(key, value)| !value.is_null() && !except.contains(&key.as_str()));
-    target.extend(fields.map(|(key, value)| (key.clone(), value.clone())));
+    for (key, value) in fields {
+        if !(STOP_KEYS.contains(&key.as_str()) && target.get(key).is_some_and(Ending::is_early)) {
+            target.insert(key.clone(), value.clone());
+        }
+    }
 }

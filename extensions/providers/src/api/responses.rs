@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::ending::Ending;
+use super::layout::{ArgumentForm, CallLayout, CallList, IdRule};
 use super::read::{array, check_error_body, index, object, optional_array, string, text};
 use super::{Api, IMAGES_AND_PDF, PDF, RawCall, StreamAccumulator, ToolReply, ToolSpec, Turn};
+use crate::arguments::{self, StreamedArguments};
 use crate::error::WireError;
 use crate::event::EventSink;
 use crate::lower::Lowering;
@@ -29,6 +31,17 @@ impl Api for Responses {
         })
     }
 
+    fn layout(&self) -> Option<&'static CallLayout> {
+        Some(&CallLayout {
+            list: CallList::Items,
+            body: "",
+            id: ("", "call_id"),
+            ids: IdRule::Required,
+            arguments_key: "arguments",
+            arguments: ArgumentForm::Text,
+        })
+    }
+
     fn read<'r>(&self, response: &'r Value) -> Result<Turn<'r>, WireError> {
         let output = array(&response["output"], "output")?;
         let mut turn = Turn {
@@ -44,10 +57,10 @@ impl Api for Responses {
             (_, early @ (Ending::Refused(_) | Ending::Failed(_))) => early,
             (ending, _) => why.as_str().map_or(ending, Ending::CutOff),
         };
-        for item in output {
+        for (position, item) in output.iter().enumerate() {
             match string(&item["type"], "an output item's type")? {
                 "function_call" => {
-                    let call = RawCall::with_id(&item["call_id"], item, "arguments")?;
+                    let call = RawCall::new(position, &item["call_id"], item, "arguments")?;
                     turn.calls.push(call);
                     if let Some(status) = item["status"].as_str()
                         && status != "completed"
@@ -85,10 +98,11 @@ impl Api for Responses {
     }
 }
 
-/// Each item is sent whole when it ends, so its deltas are only for display.
+/// Each item is sent whole when it ends, so its deltas count only if a server then leaves the arguments out.
 #[derive(Debug, Default)]
 pub(super) struct Events {
     items: BTreeMap<u64, Value>,
+    arguments: BTreeMap<u64, StreamedArguments>,
     response: Option<Value>,
 }
 
@@ -101,6 +115,14 @@ impl StreamAccumulator for Events {
             "response.reasoning_text.delta" | "response.reasoning_summary_text.delta" => {
                 events.reasoning(text(&event["delta"]));
             }
+            "response.function_call_arguments.delta" => {
+                if let Some(position) = event["output_index"].as_u64() {
+                    self.arguments
+                        .entry(position)
+                        .or_default()
+                        .push(text(&event["delta"]));
+                }
+            }
             kind @ ("response.output_item.added" | "response.output_item.done") => {
                 let mut item = object(&event["item"], "item")?.clone();
                 if kind.ends_with("added") {
@@ -111,6 +133,7 @@ impl StreamAccumulator for Events {
                 let item = &event["item"];
                 if item["type"] == "function_call"
                     && let Some(name) = item["name"].as_str()
+                    && (text(&item["namespace"]).is_empty() || item["namespace"] == name)
                     && earlier.is_none_or(|earlier| !earlier["name"].is_string())
                 {
                     events.call(name, text(&item["call_id"]));
@@ -129,12 +152,34 @@ impl StreamAccumulator for Events {
         Ok(())
     }
 
-    fn finish(self: Box<Self>) -> Option<Value> {
+    fn finish(mut self: Box<Self>) -> Option<Value> {
         let mut response = self.response?;
+        let mut streamed = BTreeMap::new();
+        for (position, item) in &self.items {
+            let arguments = self.arguments.remove(position).unwrap_or_default();
+            // Items that cannot be told apart must not get each other's arguments.
+            (streamed.entry(item_key(item)))
+                .and_modify(String::clear)
+                .or_insert_with(|| arguments.finish());
+        }
         // Some servers do not repeat the items in the last event.
         if response["output"].get(0).is_none() {
             response["output"] = self.items.into_values().collect();
         }
+        for item in response["output"].as_array_mut().into_iter().flatten() {
+            if item["type"] == "function_call"
+                && let Some(arguments) = streamed.remove(&item_key(item))
+                && arguments::is_empty(&item["arguments"])
+                && !arguments.is_empty()
+            {
+                item["arguments"] = arguments.into();
+            }
+        }
         Some(response)
     }
+}
+
+/// What finds an item again in the last event, where its position may differ.
+fn item_key(item: &Value) -> [String; 3] {
+    ["id", "call_id", "name"].map(|key| text(&item[key]).to_owned())
 }

@@ -176,3 +176,16 @@ fn the_vendors_types_accept_a_whole_request_with_each_choice() {
     assert_eq!(requests.len(), 222);
     assert_eq!(judge("python3", "bodies.py", &requests), requests.len());
 }
+
+#[test]
+#[ignore = "needs ../shared/data and `source .ci/setup.d/00-tools.sh`"]
+fn the_vendors_code_accepts_every_mended_history() {
+    let mut requests = Vec::new();
+    for &format in Format::ALL {
+        let wire = crate::broken::garden(format);
+        let histories = crate::broken_properties::histories(format, 200).into_iter();
+        requests.extend(histories.map(|messages| json!({"format": format.to_string(), "tools": wire.tools(), "messages": messages})));
+    }
+    assert_eq!(judge("python3", "vendors.py", &requests), requests.len());
+    println!("{} histories judged", requests.len());
+}

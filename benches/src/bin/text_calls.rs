@@ -38,27 +38,36 @@ const CASES: &[[&str; 4]] = &[
     ["White space", "<tool_call>", " \n", ""],
 ];
 
-/// The least CPU time of several runs, in milliseconds.
-fn measure(run: impl Fn()) -> f64 {
-    let time = |_| {
+type Run<'w> = Box<dyn Fn() + 'w>;
+
+/// The large text's CPU time in milliseconds, and its ratio to the small one's. A core's speed changes
+/// with its neighbours' load, so the two take turns, for equally long, and the median turn counts.
+fn compare(small: &Run<'_>, large: &Run<'_>) -> (f64, f64) {
+    let time = |run: &Run<'_>, times: u32| {
         let start = ThreadTime::now();
-        run();
-        start.elapsed().as_secs_f64() * 1_000.0
+        (0..times).for_each(|_| run());
+        start.elapsed().as_secs_f64() * 1_000.0 / f64::from(times)
     };
-    (0..RUNS).map(time).fold(f64::MAX, f64::min)
+    let turn = |_| {
+        let (small, large) = (time(small, 10), time(large, 1));
+        (large, large / small)
+    };
+    let mut turns = Vec::from_iter((0..RUNS).map(turn));
+    turns.sort_by(|a, b| a.1.total_cmp(&b.1));
+    turns[RUNS / 2]
 }
 
-fn whole(wire: &Wire, text: &str) -> f64 {
+fn whole<'w>(wire: &'w Wire, text: &str) -> Run<'w> {
     let response = json!({"message": {"role": "assistant", "content": text}, "done": true});
-    measure(|| drop(black_box(wire.calls(&response).expect("a response"))))
+    Box::new(move || drop(black_box(wire.calls(&response).expect("a response"))))
 }
 
-fn streamed(wire: &Wire, text: &str) -> f64 {
+fn streamed<'w>(wire: &'w Wire, text: &str) -> Run<'w> {
     let chunk = |piece: &[char]| json!({"message": {"content": String::from_iter(piece)}});
     let characters = Vec::from_iter(text.chars());
     let mut chunks = Vec::from_iter(characters.chunks(PIECE).map(chunk));
     chunks.push(json!({"done": true}));
-    measure(|| {
+    Box::new(move || {
         let mut stream = wire.stream();
         for chunk in &chunks {
             black_box(stream.push(chunk).expect("a chunk"));
@@ -79,8 +88,9 @@ fn main() -> ExitCode {
         print!("| {name} |");
         for read in [whole, streamed] {
             let [small, large] = [SMALL, 10 * SMALL].map(|size| read(&wire, &text(size)));
-            print!(" {large:.1} | {:.1} |", large / small);
-            worst = worst.max(large / small);
+            let (time, ratio) = compare(&small, &large);
+            print!(" {time:.1} | {ratio:.1} |");
+            worst = worst.max(ratio);
         }
         println!();
     }

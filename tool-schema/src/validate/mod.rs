@@ -5,6 +5,7 @@
 
 mod arguments;
 mod binding;
+mod checked;
 mod coerce;
 mod compile;
 mod compiled;

@@ -5,3 +5,4 @@ for manifest in tool-schema/Cargo.toml tool-runtime/Cargo.toml extensions/*/Carg
     cargo check --manifest-path "$manifest" --no-default-features --locked
 done
 cargo check --manifest-path tool-runtime/Cargo.toml --no-default-features --features tokio --locked
+cargo check --manifest-path extensions/mcp/Cargo.toml --no-default-features --features rmcp --locked

@@ -1,0 +1,1 @@
+//! An rmcp server, some of whose tools have moved over.

@@ -6,3 +6,4 @@ for manifest in tool-schema/Cargo.toml tool-runtime/Cargo.toml extensions/*/Carg
 done
 cargo check --manifest-path tool-runtime/Cargo.toml --no-default-features --features tokio --locked
 cargo check --manifest-path extensions/mcp/Cargo.toml --no-default-features --features rmcp --locked
+cargo check --manifest-path extensions/mcp/Cargo.toml --no-default-features --features client --locked

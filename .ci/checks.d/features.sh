@@ -7,3 +7,4 @@ done
 cargo check --manifest-path tool-runtime/Cargo.toml --no-default-features --features tokio --locked
 cargo check --manifest-path extensions/mcp/Cargo.toml --no-default-features --features rmcp --locked
 cargo check --manifest-path extensions/mcp/Cargo.toml --no-default-features --features client --locked
+cargo check --manifest-path extensions/agent/Cargo.toml --features http --locked

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::{Context, Result, bail, ensure};
-use async_openai::{Client, config::OpenAIConfig};
 use futures_util::StreamExt;
 use serde_json::{Value, json};
 use shop::Session;
+use sse_stream::SseStream;
 use tool_providers::{Format, Wire};
 use tool_runtime::{Decision, Pending, Registry, escape_hidden};
 
@@ -46,9 +46,8 @@ pub(crate) async fn run(
         }
         registry = registry.view(|tool| options.tools.iter().any(|name| name == tool.name()));
     }
-    let config = OpenAIConfig::new().with_api_base(options.url.trim_end_matches('/'));
     let mut chat = Chat {
-        client: Client::with_config(config),
+        client: reqwest::Client::new(),
         wire: Wire::new(Format::OpenAiChat, registry.declarations())?,
         registry,
         session,
@@ -69,7 +68,7 @@ pub(crate) async fn run(
 }
 
 struct Chat<'a> {
-    client: Client<OpenAIConfig>,
+    client: reqwest::Client,
     wire: Wire,
     registry: Registry<Session>,
     session: Session,
@@ -122,10 +121,23 @@ impl Chat<'_> {
         if let Some(temperature) = self.options.temperature {
             request["temperature"] = temperature.into();
         }
-        let api = self.client.chat();
-        let mut chunks = api.create_stream_byot::<_, Value>(request).await?;
+        let base = self.options.url.trim_end_matches('/');
+        let mut post = self.client.post(format!("{base}/chat/completions"));
+        if let Ok(key) = std::env::var("OPENAI_API_KEY") {
+            post = post.bearer_auth(key);
+        }
+        let response = post.json(&request).send().await?;
+        if !response.status().is_success() {
+            let body = response.text().await?;
+            bail!("{body}");
+        }
+        let mut events = Box::pin(SseStream::from_bytes_stream(response.bytes_stream()));
         let (mut stream, mut spoke) = (self.wire.stream(), false);
-        while let Some(chunk) = chunks.next().await.transpose()? {
+        while let Some(event) = events.next().await.transpose()? {
+            let Some(data) = event.data.filter(|data| data.as_str() != "[DONE]") else {
+                continue;
+            };
+            let chunk: Value = serde_json::from_str(&data)?;
             let text = stream.push(&chunk)?;
             spoke |= !text.trim().is_empty();
             // Escape sequences in a model's text could hide or redraw the approval prompt.

@@ -1,5 +1,6 @@
 //! Sorts out what a function returns: a `Result` or not, `()` or a value, with a schema or without.
 
+use std::any::type_name;
 use std::convert::Infallible;
 use std::marker::PhantomData;
 
@@ -80,23 +81,23 @@ impl<T> Split for Probe<T> {
 
 /// The schema of a successful result, if it has one.
 pub trait OutputSchema: Sized {
-    /// The schema.
-    fn __output(self) -> Option<SchemaFn> {
-        None
+    /// The schema, and a type name that holds the result's.
+    fn __output(self) -> (Option<SchemaFn>, &'static str) {
+        (None, type_name::<Self>())
     }
 }
 
 impl OutputSchema for &&Probe<()> {}
 
 impl<T: JsonSchema> OutputSchema for &&Probe<Structured<T>> {
-    fn __output(self) -> Option<SchemaFn> {
-        Some(schema_of::<T>)
+    fn __output(self) -> (Option<SchemaFn>, &'static str) {
+        (Some(schema_of::<T>), type_name::<T>())
     }
 }
 
 impl<T: JsonSchema> OutputSchema for &Probe<T> {
-    fn __output(self) -> Option<SchemaFn> {
-        Some(schema_of::<T>)
+    fn __output(self) -> (Option<SchemaFn>, &'static str) {
+        (Some(schema_of::<T>), type_name::<T>())
     }
 }
 
@@ -104,9 +105,10 @@ impl<T> OutputSchema for Probe<T> {}
 
 impl Spec {
     /// A spec with only what the return type says.
-    pub fn returning(output: Option<SchemaFn>, errors: Vec<ErrorSpec>) -> Self {
+    pub fn returning(output: (Option<SchemaFn>, &'static str), errors: Vec<ErrorSpec>) -> Self {
         Self {
-            output,
+            output: output.0,
+            output_type: output.1,
             errors,
             ..Self::default()
         }

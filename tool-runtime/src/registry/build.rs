@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
+use tool_schema::normalize::result_warning;
+
 use crate::catalog::{Catalog, Config, Names, RegisteredTool, ResultOptions, View};
 use crate::declare::{Declared, declare};
 use crate::dispatch::checked_value;
@@ -49,6 +51,9 @@ pub(super) fn build(
     let (mut tools, mut warnings) = (Vec::new(), Vec::new());
     for (index, definition) in definitions.into_iter().enumerate() {
         let of_tool = |why| Diagnostic::new(Some(names.name(index)), why);
+        if let Origin::Function(spec) = &definition.origin {
+            warnings.extend(result_warning(spec.output_type).map(of_tool));
+        }
         match register(index, definition, &names, &config, has_scope) {
             Ok(tool) => {
                 let bindings = tool.signature.bindings.iter();

@@ -72,6 +72,8 @@ pub struct Spec {
     pub params: Vec<ParamSpec>,
     /// The schema of a successful result, if its type has one and is not `()`.
     pub output: Option<SchemaFn>,
+    /// A type name that holds that of a successful result.
+    pub output_type: &'static str,
     /// The derived mapping of the error type.
     pub errors: Vec<ErrorSpec>,
 }

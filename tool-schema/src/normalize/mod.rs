@@ -13,6 +13,7 @@ mod order;
 mod overlap;
 mod places;
 mod probe;
+mod result;
 mod sample;
 mod union;
 
@@ -24,3 +25,4 @@ pub use normalizer::{Direction, KEEP_NULL, Normalizer};
 pub use order::VariantOrders;
 pub(crate) use probe::Findings;
 pub use probe::probe;
+pub use result::result_warning;

@@ -18,12 +18,18 @@
 //! ```
 
 mod error;
+#[cfg(feature = "rmcp")]
+mod output;
 mod protocol;
 mod request;
 mod server;
 mod transport;
 
 pub use error::Error;
+#[cfg(feature = "rmcp")]
+pub use output::into_output;
+#[cfg(feature = "rmcp")]
+pub use protocol::routes::Routes;
 pub use request::Request;
 pub use server::Server;
 pub use transport::http::Listening;

@@ -1,16 +1,18 @@
 //! Handles one `tools/call`: runs it, asks for approval if it needs any, and converts the outcome.
 
+use std::ops::Deref;
+
 use rmcp::model::{CallToolRequestParams, CallToolResponse, ErrorData};
 use serde_json::Value;
-use tool_runtime::{Call, Decision, Outcome};
+use tool_runtime::{Call, Decision, Outcome, Registry, ToolError};
 
 use super::revision::Revision;
 use super::run::run;
-use super::{Admission, RequestContext, confirm, protocol_error, result};
+use super::{RequestContext, confirm, protocol_error, result};
 
 pub(super) async fn handle<C: Sync>(
     mut request: CallToolRequestParams,
-    admission: Admission<C>,
+    admission: Result<(Registry<C>, impl Deref<Target = C>), ToolError>,
     rpc: &RequestContext,
     relies_on_client: bool,
 ) -> Result<CallToolResponse, ErrorData> {

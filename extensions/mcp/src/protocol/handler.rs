@@ -37,17 +37,24 @@ impl<C> Handler<C> {
 
     async fn admit(&self, rpc: &mut RequestContext) -> Admission<C> {
         let http = rpc.extensions.remove().map(Box::new);
-        // An uncaught panic would leave the client waiting for ever.
-        AssertUnwindSafe(async { (self.admit)(Request { http }).await })
-            .catch_unwind()
-            .await
-            .unwrap_or_else(|_| Err(ToolError::unknown("the per-request closure panicked")))
-            .inspect_err(|error| {
-                if let Some(cause) = error.source() {
-                    tracing::error!(cause, "a request was not admitted");
-                }
-            })
+        admitted(async { (self.admit)(Request { http }).await }).await
     }
+}
+
+/// Runs the user's per-request closure, and logs a hidden cause.
+pub(super) async fn admitted<T>(
+    admit: impl Future<Output = Result<T, ToolError>>,
+) -> Result<T, ToolError> {
+    // An uncaught panic would leave the client waiting for ever.
+    AssertUnwindSafe(admit)
+        .catch_unwind()
+        .await
+        .unwrap_or_else(|_| Err(ToolError::unknown("the per-request closure panicked")))
+        .inspect_err(|error| {
+            if let Some(cause) = error.source() {
+                tracing::error!(cause, "a request was not admitted");
+            }
+        })
 }
 
 impl<C: Send + Sync + 'static> ServerHandler for Handler<C> {

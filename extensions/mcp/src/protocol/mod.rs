@@ -6,6 +6,8 @@ pub(crate) mod handler;
 mod listing;
 mod result;
 mod revision;
+#[cfg(feature = "rmcp")]
+pub(crate) mod routes;
 mod run;
 mod schema;
 

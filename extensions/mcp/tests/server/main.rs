@@ -6,9 +6,13 @@ mod confirmation;
 mod failures;
 mod http;
 mod library;
+#[cfg(feature = "rmcp")]
+mod output;
 mod parts;
 mod published_schema;
 mod results;
+#[cfg(feature = "rmcp")]
+mod routes;
 mod running;
 #[cfg(unix)]
 mod stdio;

@@ -1,1 +1,0 @@
-//! An rmcp server, some of whose tools have moved over.

@@ -135,6 +135,23 @@ async fn every_listed_array_has_items() {
 }
 
 #[tokio::test]
+async fn an_array_that_is_given_items_takes_the_same_values() {
+    let schema =
+        json!({"type": "object", "properties": {"tags": {"type": "array"}}, "required": ["tags"]});
+    for revision in BOTH {
+        let declaration = Declaration::new("tag_bed", "Tag the bed.", schema.clone());
+        let echo = Tool::dynamic(declaration, |(), arguments| async { Ok(arguments) });
+        let client = Client::of(Server::new(Registry::new(echo).unwrap(), ()), revision).await;
+        let listed = client.tool("tag_bed").await["inputSchema"].take();
+        assert_eq!(listed["properties"]["tags"]["items"], json!({}));
+        let tags = json!({"tags": ["herbs", 3]});
+        assert!(jsonschema::is_valid(&listed, &tags));
+        let response = client.call("tag_bed", tags.clone()).await;
+        assert_eq!(response["result"]["structuredContent"], tags);
+    }
+}
+
+#[tokio::test]
 async fn a_result_that_cannot_keep_its_schema_reaches_the_model_as_text() {
     for revision in BOTH {
         let response = Client::of(server().0, revision)

@@ -35,6 +35,7 @@ const RULES: &[&str] = &[
     "near_duplicate",
     "no_prefixes",
     "absent_tool",
+    "malformed_keyword",
     "refused_schema",
     "weakened_schema",
     "token_budget",

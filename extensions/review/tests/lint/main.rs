@@ -3,6 +3,7 @@
 mod drafts;
 mod examples;
 mod github;
+mod keywords;
 mod large;
 mod rules;
 mod settings;

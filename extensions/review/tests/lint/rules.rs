@@ -209,6 +209,14 @@ rules! {
         quiet [reader("get_order", "A read-only tool. Use snake_case, as with GitHub.")];
         quiet [text("search_text", "Use search_text for words.")];
     }
+    malformed_keyword {
+        fires [Declaration::new("get_user", GOOD, json!({"type": "object", "required": "email"}))] => r#"`inputSchema.required` is "email", and must be a list of names"#;
+        fires [taking(json!({"limit": {"maximum": "50"}}))] => r#"`inputSchema.properties.limit.maximum` is "50", and must be a number"#;
+        fires [taking(json!({"ids": {"anyOf": [{"items": "string"}]}}))] => "`inputSchema.properties.ids.anyOf[0].items`";
+        fires [named("get_user").with_output_schema(json!({"type": "dict"}))] => "`outputSchema.type`";
+        fires [hinted("get_time", json!({"readOnlyHint": "true"}))] => "`annotations.readOnlyHint`";
+        quiet [taking(json!({"required": {"type": "string"}, "maximum": {"default": {"maximum": "50"}, "x-type": 1}}))];
+    }
     refused_schema {
         fires [Declaration::new("get_time", GOOD, json!({"type": "string"}))] => "cannot be sent";
         fires [taking(json!({"to": {"$ref": "other.json"}}))] => "cannot be sent";

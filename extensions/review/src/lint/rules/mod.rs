@@ -3,6 +3,7 @@
 mod descriptions;
 mod duplicates;
 mod formats;
+mod keywords;
 mod names;
 mod parameters;
 mod safety;
@@ -163,6 +164,12 @@ pub(super) const ALL: &[Rule] = &[
         level: Level::Warning,
         reason: "A model calls the tool that it is told to, and fails.",
         checks: &[Check::Tool(set::absent_tool)],
+    },
+    Rule {
+        id: "malformed_keyword",
+        level: Level::Error,
+        reason: "An API refuses the tool, or the keyword is ignored and nothing is held to it.",
+        checks: &[Check::Tool(keywords::malformed)],
     },
     Rule {
         id: "refused_schema",

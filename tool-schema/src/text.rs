@@ -47,6 +47,29 @@ pub fn escape_cell(text: &str) -> String {
     escape_line(text).replace('\t', "\\t")
 }
 
+/// Spells out one character of whatever a CI runner would take for a command: GitHub's `::name::` at
+/// the start of a line, and `##[`, `##vso[` or `##teamcity[` anywhere. JSON keeps its meaning.
+pub fn escape_commands(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let mut rest = line.trim_start();
+        // Our own colours are dropped on the way to a log, so they hide nothing.
+        while let Some((_, after)) = rest
+            .strip_prefix("\u{1b}[")
+            .and_then(|it| it.split_once('m'))
+        {
+            rest = after.trim_start();
+        }
+        match rest.strip_prefix("::").filter(|name| name.contains("::")) {
+            Some(name) => shown.extend([&line[..line.len() - rest.len()], ":\\u003a", name]),
+            None => shown.push_str(line),
+        }
+    }
+    ["[", "vso[", "teamcity["].iter().fold(shown, |shown, tag| {
+        shown.replace(&format!("##{tag}"), &format!("#\\u0023{tag}"))
+    })
+}
+
 /// Cuts `text` at `limit` characters, and escapes whatever could fake a line of our own or hide text.
 pub fn escape_truncated(text: &str, limit: usize) -> String {
     let mut escaped = String::new();

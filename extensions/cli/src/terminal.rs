@@ -1,4 +1,5 @@
-//! All output. Text from a source passes through [`escape_hidden`] or [`paint`] on its way here.
+//! All output. Text from a source passes through [`escape_hidden`] or [`paint`] on its way here,
+//! and here loses whatever a CI runner would take for a command.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
@@ -6,7 +7,7 @@ use std::io::{self, ErrorKind, Write};
 use anstyle::{AnsiColor, Style};
 use anyhow::Context;
 use serde_json::Value;
-use tool_schema::text::{escape_hidden, escape_line};
+use tool_schema::text::{escape_commands, escape_hidden, escape_line};
 
 pub(crate) const ERROR: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -20,6 +21,7 @@ pub(crate) fn paint(style: Style, text: impl Display) -> String {
 
 /// A broken pipe is not an error, and does not change the exit code.
 pub(crate) fn print(text: &str) -> anyhow::Result<()> {
+    let text = escape_commands(text);
     let mut out = anstream::stdout().lock();
     match writeln!(out, "{}", text.trim_end_matches('\n')).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -33,5 +35,5 @@ pub(crate) fn print_json(value: &Value) -> anyhow::Result<()> {
 
 pub(crate) fn eprint(text: &str) {
     // There is nowhere left to report a failure.
-    let _: io::Result<()> = writeln!(anstream::stderr(), "{text}");
+    let _: io::Result<()> = writeln!(anstream::stderr(), "{}", escape_commands(text));
 }

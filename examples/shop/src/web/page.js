@@ -1,7 +1,7 @@
 // Everything from a model or a tool goes in as `textContent`, never as markup.
 
 /** @typedef {{order_id: string, item: string, placed_on: string, status: string, total_cents: number}} Order */
-/** @typedef {{tool: string, arguments: Record<string, unknown>, reason: string}} Question */
+/** @typedef {{tool: string, arguments: Record<string, unknown>, reason: string, escapeHidden(text: string): string}} Question */
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -40,11 +40,11 @@ async function showOrders() {
 function ask(question) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("approval"));
   const details = [["tool", question.tool], ...Object.entries(question.arguments)];
-  byId("reason").textContent = question.reason;
+  byId("reason").textContent = question.escapeHidden(question.reason);
   byId("details").replaceChildren(
     ...details.flatMap(([name, value]) => [
-      element("dt", name),
-      element("dd", typeof value === "string" ? value : JSON.stringify(value)),
+      element("dt", question.escapeHidden(name)),
+      element("dd", question.escapeHidden(typeof value === "string" ? value : JSON.stringify(value))),
     ]),
   );
   dialog.returnValue = "";

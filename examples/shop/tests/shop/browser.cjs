@@ -52,6 +52,32 @@ async function visit(page) {
   assert.match(JSON.parse(await call("get_customer", { id: "x" })).error, /^INVALID_ARGUMENTS/);
   assert.equal(await call("cancel_order", { order_id: "ORD-1003" }), "ORD-1003 is now cancelled.");
 
+  // Hidden characters are spelt out in the page's prompt, and then in the browser's own.
+  const misleading = { order_id: "ORD-1002", reason: "See invoice\u202efdp\u200b.exe" };
+  const spelt = "See invoice\\u202efdp\\u200b.exe";
+  const inPage = call("refund_order", misleading);
+  await page.locator("dialog").getByText(spelt).waitFor();
+  await page.getByRole("button", { name: "Decline" }).click();
+  await inPage;
+  await page.evaluate(() => {
+    const bypass = (event) => {
+      event.stopPropagation();
+      window.escapeHidden = event.detail.escapeHidden;
+    };
+    window.addEventListener("toolapproval", bypass, { capture: true, once: true });
+  });
+  const prompt = page.waitForEvent("dialog");
+  const inBrowser = call("refund_order", misleading);
+  assert.ok((await prompt).message().includes(spelt));
+  await (await prompt).dismiss();
+  assert.match(JSON.parse(await inBrowser).error, /^DECLINED/);
+  const changed = await page.evaluate(() =>
+    Array.from({ length: 0x110000 }, (_, code) => window.escapeHidden(String.fromCodePoint(code)))
+      .filter((shown) => shown.length > 2)
+      .join(""),
+  );
+  assert.equal(changed, setup.everyHiddenCharacter);
+
   // Two at once are asked one after the other.
   const declined = call("refund_order", { order_id: "ORD-1002", reason: "<img src=x onerror='window.pwned=1'>" });
   await page.locator("dialog").getByText("<img src=x").waitFor();

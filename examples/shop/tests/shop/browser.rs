@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 use tool_providers::webmcp;
-use tool_runtime::Declaration;
+use tool_runtime::{Declaration, escape_hidden};
 
 const HOSTILE: &str =
     "</script><script>window.pwned = 1</script><!-- ${x} `y` \"z\" \\ \u{2028} CONFIGURATION";
@@ -31,7 +31,9 @@ fn the_pages_tools_register_and_reach_sqlite() {
             "/missing",
         )
     };
+    let spelt = ('\0'..=char::MAX).map(|it| escape_hidden(it.encode_utf8(&mut [0; 4])));
     let setup = json!({
+        "everyHiddenCharacter": spelt.filter(|shown| shown.len() > 4).collect::<String>(),
         "url": url,
         "hostile": HOSTILE,
         "hostileScript": extra("hostile", host),

@@ -132,6 +132,38 @@ fn control_characters_are_spelt_out_even_in_colour() {
 }
 
 #[test]
+fn no_line_is_a_command_to_a_ci_runner() {
+    let text = "::error::a\n \t::add-mask::b\r::stop-commands::c ##[error]d ###vso[task.complete]e ##teamcity[f]";
+    let tools = json!([{"name": text, "description": text, "inputSchema": {"type": "object", "properties": {text: {"description": text}}}}]);
+    let empty = file(&json!([]));
+    let empty = empty.path().to_str().unwrap();
+    for arguments in [
+        &["show", "-"][..],
+        &["show", "-", "--json"],
+        &["show", "-", "--tool", "other"],
+        &["lint", "-"],
+        &["diff", empty, "-"],
+        &["diff", empty, "-", "--markdown"],
+        &["export", "-", "--format", "anthropic"],
+    ] {
+        let ran = on(&tools, arguments);
+        let all = ran.out + &ran.err;
+        let is_command = |line: &str| {
+            let tags = ["##[", "##vso[", "##teamcity["];
+            line.trim_start().starts_with("::") || tags.iter().any(|tag| line.contains(tag))
+        };
+        assert!(
+            all.contains("error::a") && !all.split(['\n', '\r']).any(is_command),
+            "{arguments:?}: {all}"
+        );
+    }
+    assert_eq!(on(&tools, &["show", "-", "--json"]).json()["tools"], tools);
+    let plain = "::1 is localhost.\n  See std::net::IpAddr.";
+    let shown = on(&self::tools(plain), &["show", "-"]).out;
+    assert!(plain.lines().all(|line| shown.contains(line)), "{shown}");
+}
+
+#[test]
 fn colour_is_off_in_a_pipe() {
     let input = tools("List.").to_string();
     assert!(

@@ -1,6 +1,7 @@
 //! The report as one page. maud escapes all that is put in, and the page's policy allows no script and no request.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use tool_runtime::escape_hidden;
 
 use super::{ConfusionMatrix, HELD_OUT, Report, title};
 use crate::run::Run;
@@ -8,7 +9,7 @@ use crate::statistics::Rate;
 use crate::trial::Trial;
 
 impl Report<'_> {
-    /// One self-contained page, with every trial's conversation.
+    /// One self-contained page, with every trial's conversation. Hidden characters are spelt out.
     pub fn html(&self) -> String {
         let page = html! {
             (DOCTYPE)
@@ -40,7 +41,7 @@ impl Report<'_> {
                 }
             }
         };
-        page.into_string()
+        escape_hidden(&page.into_string().replace("\r\n", "\n"))
     }
 
     fn scores(&self) -> Markup {

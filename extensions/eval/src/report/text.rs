@@ -3,7 +3,7 @@
 use std::fmt::{self, Formatter};
 use std::iter::once;
 
-use tool_schema::text::escape_cell;
+use tool_schema::text::{escape_cell, escape_commands};
 
 use super::{ConfusionMatrix, HELD_OUT, Report, failures, title};
 use crate::text::short_line;
@@ -32,7 +32,8 @@ impl fmt::Display for Report<'_> {
             writeln!(f, "\n{HELD_OUT}")?;
             Report::held_out(improvement).write_scores(f)?;
             for (tool, description) in improvement.descriptions() {
-                writeln!(f, "\n  {}: {}", short_line(tool), escape_cell(description))?;
+                let description = escape_commands(&escape_cell(description));
+                writeln!(f, "\n  {}: {description}", short_line(tool))?;
             }
         }
         Ok(())

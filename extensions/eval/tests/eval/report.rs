@@ -77,6 +77,21 @@ fn foreign_text_adds_no_markup_and_no_terminal_code() {
 }
 
 #[test]
+fn hidden_characters_are_spelt_out_in_the_page() {
+    let page = Report::new([&everywhere("a\u{202e}b\u{200b}c\r\nd")]).html();
+    assert!(page.contains("a\\u202eb\\u200bc\nd"), "{page}");
+    assert!(!page.contains(['\u{202e}', '\u{200b}']), "{page}");
+}
+
+#[test]
+fn foreign_text_is_no_command_to_a_ci_runner() {
+    let text = Report::new([&everywhere("::error::a ##[error]b")]).to_string();
+    assert!(text.contains(r":\u003aerror::a #\u0023[error]b"), "{text}");
+    let is_command = |line: &str| line.trim_start().starts_with("::") || line.contains("##[");
+    assert!(!text.lines().any(is_command), "{text}");
+}
+
+#[test]
 #[ignore = "needs Chromium and Node"]
 fn a_browser_shows_foreign_text_as_text() {
     let folder = tempfile::tempdir().unwrap();

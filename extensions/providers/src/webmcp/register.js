@@ -39,6 +39,18 @@
   }
 
   /**
+   * Spells out the characters that could mislead a reader, as `tool_runtime::escape_hidden` does.
+   * @param {string} text
+   * @returns {string}
+   */
+  function escapeHidden(text) {
+    const hidden = /(?![\n\t])[\p{Cc}\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ufeff\u{e0000}-\u{e007f}]/gu;
+    /** @param {string} unit */
+    const spell = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    return text.replace(hidden, (character) => character.split("").map(spell).join(""));
+  }
+
+  /**
    * Asks through the page's own prompt if it has one. The token stays here.
    * @param {Pending} pending
    * @returns {Promise<boolean> | boolean}
@@ -50,9 +62,9 @@
     const respondWith = (given) => {
       answer = given;
     };
-    const detail = { tool, arguments: input, reason, respondWith };
+    const detail = { tool, arguments: input, reason, respondWith, escapeHidden };
     document.dispatchEvent(new CustomEvent("toolapproval", { detail }));
-    return answer ?? confirm(`${reason}\n\n${tool} ${JSON.stringify(input, null, 2)}`);
+    return answer ?? confirm(escapeHidden(`${reason}\n\n${tool} ${JSON.stringify(input, null, 2)}`));
   }
 
   /**

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use tool_schema::text::escape_line;
+use tool_schema::text::{escape_commands, escape_line};
 
 use super::rule::{Diagnostic, Level, Rule};
 
@@ -55,12 +55,18 @@ impl Finding {
     }
 }
 
+// A failed test prints this form to a terminal or to a CI runner's log.
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}[{}]", self.level, self.rule)?;
         if let Some(tool) = &self.tool {
-            write!(f, " {tool}")?;
+            write!(f, " {}", escape_commands(tool))?;
         }
-        write!(f, ": {}\n  fix: {}", self.message, self.fix)
+        write!(
+            f,
+            ": {}\n  fix: {}",
+            escape_commands(&self.message),
+            escape_commands(&self.fix)
+        )
     }
 }

@@ -21,6 +21,22 @@ pub enum Error {
         /// The operating system's error.
         source: io::Error,
     },
+    /// Calls outlasted the shutdown's timeout, and were cancelled. They may have had some effect.
+    #[error("the shutdown cancelled unfinished calls of {tools:?}, which may have had some effect")]
+    #[non_exhaustive]
+    Unfinished {
+        /// The tool of each call.
+        tools: Vec<String>,
+    },
+    /// A setting's value cannot be used.
+    #[error("the {setting} must be {expected}")]
+    #[non_exhaustive]
+    Setting {
+        /// Which setting it is.
+        setting: &'static str,
+        /// What it takes.
+        expected: &'static str,
+    },
     /// The session on stdio did not open, or broke down.
     #[error("the MCP session failed")]
     #[non_exhaustive]

@@ -17,7 +17,10 @@
 //! # }
 //! ```
 
+mod auth;
 mod error;
+mod handle;
+mod in_flight;
 #[cfg(feature = "rmcp")]
 mod output;
 mod protocol;
@@ -25,11 +28,14 @@ mod request;
 mod server;
 mod transport;
 
+pub use auth::bearer::Bearer;
+pub use auth::identity::{Identity, TokenError};
 pub use error::Error;
+pub use handle::ServerHandle;
 #[cfg(feature = "rmcp")]
 pub use output::into_output;
 #[cfg(feature = "rmcp")]
 pub use protocol::routes::Routes;
 pub use request::Request;
 pub use server::Server;
-pub use transport::http::Listening;
+pub use transport::listening::Listening;

@@ -2,6 +2,8 @@ use std::fmt;
 
 use axum::http::request::Parts;
 
+use crate::auth::identity::Subject;
+
 /// What [`Server::per_request`](crate::Server::per_request) knows of a request. On stdio it is empty.
 #[derive(Clone)]
 pub struct Request {
@@ -14,7 +16,12 @@ impl Request {
         self.http.as_ref()?.headers.get(name)?.to_str().ok()
     }
 
-    /// What a middleware put in the HTTP request's extensions, such as the user it signed in.
+    /// Who the request's [bearer token](crate::Server::bearer) belongs to.
+    pub fn subject(&self) -> Option<&str> {
+        self.extension().map(|Subject(name)| name.as_str())
+    }
+
+    /// What a middleware or an [`Identity`](crate::Identity) put in the HTTP request's extensions.
     pub fn extension<T: Send + Sync + 'static>(&self) -> Option<&T> {
         self.http.as_ref()?.extensions.get()
     }

@@ -6,6 +6,7 @@ use rmcp::model::{CallToolRequestParams, CallToolResponse, ErrorData};
 use serde_json::Value;
 use tool_runtime::{Call, Decision, Outcome, Registry, ToolError};
 
+use super::received::sent_arguments;
 use super::revision::Revision;
 use super::run::run;
 use super::{RequestContext, confirm, protocol_error, result};
@@ -16,7 +17,8 @@ pub(super) async fn handle<C: Sync>(
     rpc: &RequestContext,
     relies_on_client: bool,
 ) -> Result<CallToolResponse, ErrorData> {
-    let arguments = Value::Object(request.arguments.take().unwrap_or_default());
+    let arguments = sent_arguments(rpc)
+        .unwrap_or_else(|| Value::Object(request.arguments.take().unwrap_or_default()).into());
     let call = Call::new(request.name.as_ref(), arguments);
     let revision = Revision::of(rpc);
     let refuse =

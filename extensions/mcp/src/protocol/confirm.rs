@@ -11,6 +11,7 @@ use rmcp::service::PeerRequestOptions;
 use tool_runtime::{Decision, Pending, ToolError, escape_hidden};
 
 use super::RequestContext;
+use super::received::draining;
 
 /// The question's key among a result's `inputRequests`.
 const QUESTION: &str = "confirm";
@@ -51,7 +52,14 @@ pub(super) async fn ask(pending: &Pending, rpc: &RequestContext) -> Result<Decis
     let asked = rpc.peer.send_cancellable_request(request, options).await;
     let asked = asked.map_err(|_| unanswered(pending))?;
     let id = asked.id.clone();
-    match rpc.ct.run_until_cancelled(asked.await_response()).await {
+    let answer = tokio::select! {
+        biased;
+        () = rpc.ct.cancelled() => None,
+        answer = asked.await_response() => Some(answer),
+        // Nothing has run yet, so a shutdown does not wait for a person.
+        () = draining(rpc) => None,
+    };
+    match answer {
         Some(Ok(ClientResult::ElicitResult(answer))) => decision(&answer),
         Some(_) => None,
         None => {

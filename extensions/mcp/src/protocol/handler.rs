@@ -1,43 +1,121 @@
-//! The rmcp `ServerHandler`: gets each request's view and context, then lists or calls tools.
+//! What all of a server's connections share: gets each request's view and context, then lists or calls tools.
 
 use std::error::Error;
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use axum::http::request::Parts;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use rmcp::ServerHandler;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, ErrorData, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
-use tool_runtime::ToolError;
+use serde_json::json;
+use tokio::sync::watch;
+use tool_runtime::{Registry, ToolError};
 
+use super::received::{Received, sent_arguments};
 use super::revision::Revision;
-use super::{Admission, RequestContext, call, listing, protocol_error};
+use super::{Admission, RequestContext, call, listing, param_headers, protocol_error};
+use crate::handle::ServerHandle;
+use crate::in_flight::InFlight;
 use crate::request::Request;
 
+type Admit<C> = dyn Fn(Registry<C>, Request) -> BoxFuture<'static, Admission<C>> + Send + Sync;
+
 pub(crate) struct Handler<C> {
-    admit: Box<dyn Fn(Request) -> BoxFuture<'static, Admission<C>> + Send + Sync>,
+    admit: Box<Admit<C>>,
+    pub(super) registry: watch::Sender<Registry<C>>,
+    has_handle: AtomicBool,
+    pub(crate) in_flight: Arc<InFlight>,
     pub(crate) info: ServerConfig,
     pub(crate) relies_on_client: bool,
 }
 
-impl<C> Handler<C> {
-    pub(crate) fn new(
-        admit: impl Fn(Request) -> BoxFuture<'static, Admission<C>> + Send + Sync + 'static,
-    ) -> Self {
+impl<C: Send + Sync + 'static> Handler<C> {
+    pub(crate) fn new(registry: Registry<C>, admit: Box<Admit<C>>) -> Self {
         let name = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
         let capabilities = ServerCapabilities::builder().enable_tools().build();
         Self {
-            admit: Box::new(admit),
+            admit,
+            registry: watch::Sender::new(registry),
+            has_handle: AtomicBool::new(false),
+            in_flight: Arc::new(InFlight::new()),
             info: ServerConfig::new(capabilities).with_server_info(name),
             relies_on_client: false,
         }
     }
 
-    async fn admit(&self, rpc: &mut RequestContext) -> Admission<C> {
-        let http = rpc.extensions.remove().map(Box::new);
-        admitted(async { (self.admit)(Request { http }).await }).await
+    pub(crate) fn handle(&self) -> ServerHandle<C> {
+        self.has_handle.store(true, Ordering::Relaxed);
+        ServerHandle {
+            registry: self.registry.clone(),
+            in_flight: Arc::clone(&self.in_flight),
+        }
+    }
+
+    /// Whether anyone can replace the registry, or begin a shutdown.
+    pub(crate) fn has_handle(&self) -> bool {
+        self.has_handle.load(Ordering::Relaxed)
+    }
+
+    async fn admit(&self, http: Option<Parts>) -> Admission<C> {
+        let registry = self.registry.borrow().clone();
+        let http = http.map(Box::new);
+        admitted(async { (self.admit)(registry, Request { http }).await }).await
+    }
+
+    pub(super) async fn list_tools(
+        &self,
+        page: Option<PaginatedRequestParams>,
+        mut rpc: RequestContext,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let (view, _) = self
+            .admit(rpc.extensions.remove())
+            .await
+            .map_err(|error| protocol_error(&error))?;
+        if page.is_some_and(|page| page.cursor.is_some()) {
+            let message = "This server gives no cursors. List the tools without one.";
+            return Err(ErrorData::invalid_params(message, None));
+        }
+        Ok(listing::list(view.declarations(), Revision::of(&rpc)))
+    }
+
+    pub(super) async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        mut rpc: RequestContext,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let mut http = rpc.extensions.remove::<Parts>();
+        // The user's closure may keep the HTTP request, but must not keep its permit.
+        if let Some(received) = http.as_mut().and_then(|http| http.extensions.remove()) {
+            rpc.extensions.insert::<Received>(received);
+        }
+        let tool = request.name.to_string();
+        let call = self.admit_and_call(request, http, &rpc);
+        match rpc.extensions.get::<Received>() {
+            Some(received) => received.permit.run(tool, rpc.ct.clone(), call).await,
+            None => call.await,
+        }
+    }
+
+    async fn admit_and_call(
+        &self,
+        request: CallToolRequestParams,
+        http: Option<Parts>,
+        rpc: &RequestContext,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let headers = (http.as_ref())
+            .filter(|_| Revision::of(rpc) >= Revision::Stateless)
+            .map(|http| param_headers::of(&http.headers));
+        let admission = self.admit(http).await;
+        if let (Some(headers), Ok((view, _))) = (headers, &admission) {
+            let arguments = sent_arguments(rpc).unwrap_or_else(|| json!(request.arguments).into());
+            param_headers::check(&headers, view, &request.name, &arguments)?;
+        }
+        call::handle(request, admission, rpc, self.relies_on_client).await
     }
 }
 
@@ -55,35 +133,4 @@ pub(super) async fn admitted<T>(
                 tracing::error!(cause, "a request was not admitted");
             }
         })
-}
-
-impl<C: Send + Sync + 'static> ServerHandler for Handler<C> {
-    fn get_info(&self) -> ServerConfig {
-        self.info.clone()
-    }
-
-    async fn list_tools(
-        &self,
-        page: Option<PaginatedRequestParams>,
-        mut rpc: RequestContext,
-    ) -> Result<ListToolsResult, ErrorData> {
-        let (view, _) = self
-            .admit(&mut rpc)
-            .await
-            .map_err(|error| protocol_error(&error))?;
-        if page.is_some_and(|page| page.cursor.is_some()) {
-            let message = "This server gives no cursors. List the tools without one.";
-            return Err(ErrorData::invalid_params(message, None));
-        }
-        Ok(listing::list(view.declarations(), Revision::of(&rpc)))
-    }
-
-    async fn call_tool(
-        &self,
-        request: CallToolRequestParams,
-        mut rpc: RequestContext,
-    ) -> Result<CallToolResponse, ErrorData> {
-        let admission = self.admit(&mut rpc).await;
-        call::handle(request, admission, &rpc, self.relies_on_client).await
-    }
 }

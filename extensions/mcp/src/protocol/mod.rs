@@ -2,8 +2,11 @@
 
 mod call;
 mod confirm;
+pub(crate) mod connection;
 pub(crate) mod handler;
 mod listing;
+mod param_headers;
+pub(crate) mod received;
 mod result;
 mod revision;
 #[cfg(feature = "rmcp")]

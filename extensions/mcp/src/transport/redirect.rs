@@ -1,10 +1,10 @@
 //! Keeps the real stdout for the protocol: one `println!` or log line there would corrupt it.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
 
 use rustix::stdio::dup2_stdout;
-use tokio::fs::File;
 
 /// While it lives, stdout goes to stderr, for C libraries and child processes too.
 pub(super) struct StdoutRedirect {
@@ -15,7 +15,7 @@ impl StdoutRedirect {
     /// Starts the redirect, and returns a handle to the real stdout with it.
     pub(super) fn start() -> io::Result<(Self, File)> {
         let stdout = io::stdout().as_fd().try_clone_to_owned()?;
-        let protocol = File::from_std(stdout.try_clone()?.into());
+        let protocol = File::from(stdout.try_clone()?);
         dup2_stdout(io::stderr())?;
         Ok((Self { stdout }, protocol))
     }

@@ -50,3 +50,15 @@ fn delete_note(
         || ToolError::not_found("No note has that title.").with_use_instead("search_notes");
     notes.lock().remove(title).map(drop).ok_or_else(missing)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Notes, registry};
+
+    /// A tool that moved with its `CallToolResult` unconverted would fail this.
+    #[test]
+    fn no_moved_tool_has_a_warning() {
+        let registry = registry::<Notes>().unwrap();
+        assert!(registry.warnings().is_empty(), "{:?}", registry.warnings());
+    }
+}

@@ -81,12 +81,7 @@ impl<C: Sync + 'static> Conversation<C> {
         let mut answered = Vec::with_capacity(calls.len());
         let mut for_registry = Vec::new();
         for call in &calls {
-            if let Some(stop) = self.stopped() {
-                answered.push(Some(Outcome::refused(call, limit_reached(stop))));
-                continue;
-            }
-            self.state.calls += 1;
-            let answer = self.search(call).await;
+            let answer = self.admit(call).await;
             for_registry.extend(answer.is_none().then(|| call.clone()));
             answered.push(answer);
         }
@@ -101,12 +96,28 @@ impl<C: Sync + 'static> Conversation<C> {
             .filter_map(|answer| answer.or_else(|| ran.next()))
             .collect();
         for (call, outcome) in calls.iter().zip(&mut outcomes) {
-            // Some APIs refuse a history with a call to an undeclared tool.
-            self.declare(call.tool());
-            self.declare_suggested(outcome);
-            self.count_failure(call, outcome);
+            self.record(call, outcome);
         }
         outcomes
+    }
+
+    /// The first half of [`call_all`](Self::call_all), for a host that runs a turn's calls itself.
+    /// It counts the call, and answers it if it is a search or past a limit. `None` means run it.
+    pub async fn admit(&mut self, call: &Call) -> Option<Outcome> {
+        if let Some(stop) = self.stopped() {
+            return Some(Outcome::refused(call, limit_reached(stop)));
+        }
+        self.state.calls += 1;
+        self.search(call).await
+    }
+
+    /// The second half, for each admitted call once the turn has ended. It counts a failure, declares
+    /// the tools that the outcome points to, and may reword the outcome.
+    pub fn record(&mut self, call: &Call, outcome: &mut Outcome) {
+        // Some APIs refuse a history with a call to an undeclared tool.
+        self.declare(call.tool());
+        self.declare_suggested(outcome);
+        self.count_failure(call, outcome);
     }
 
     async fn search(&mut self, call: &Call) -> Option<Outcome> {

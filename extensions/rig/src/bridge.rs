@@ -90,17 +90,24 @@ impl<C: Send + Sync + 'static> Bridge<C> {
             true => (Some(self.lock.read().await), None),
             false => (None, Some(self.lock.write().await)),
         };
-        let outcome = self.registry.call(&self.context, name, &arguments).await;
-        let Some(pending) = outcome.pending() else {
-            return outcome;
-        };
-        let decision = match &self.confirm {
-            Some(confirm) => confirm(pending.clone()).await,
-            None => Decision::Unavailable,
-        };
-        self.registry
-            .resume(&self.context, pending.token(), decision)
-            .await
+        let mut outcome = self.registry.call(&self.context, name, &arguments).await;
+        let mut edited = None;
+        // An edit is held again if a hook has a new reason to ask.
+        while let Some(pending) = outcome.pending().cloned() {
+            let decision = match &self.confirm {
+                Some(confirm) => confirm(pending.clone()).await,
+                None => Decision::Unavailable,
+            };
+            if let Decision::Edit(arguments) = &decision {
+                edited = Some(arguments.clone());
+            }
+            let token = pending.token();
+            outcome = self.registry.resume(&self.context, token, decision).await;
+        }
+        if let Some(arguments) = &edited {
+            outcome.mark_edited(arguments);
+        }
+        outcome
     }
 }
 

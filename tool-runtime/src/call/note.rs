@@ -3,7 +3,7 @@
 pub(crate) enum Note {
     Empty(&'static str),
     Replayed,
-    Cut(String),
+    Text(String),
 }
 
 impl Note {
@@ -13,7 +13,7 @@ impl Note {
             Self::Replayed => {
                 "Already done: this is the earlier call's result, and nothing was run again."
             }
-            Self::Cut(text) => text,
+            Self::Text(text) => text,
         }
     }
 }

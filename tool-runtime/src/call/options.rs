@@ -4,6 +4,10 @@ use std::sync::Arc;
 use super::cancel::Cancel;
 use super::pending::Decision;
 use super::progress::Progress;
+use crate::error::ToolError;
+use crate::future::BoxFuture;
+
+type Gate = dyn Fn() -> BoxFuture<'static, Result<(), ToolError>> + Send + Sync;
 
 /// The parts of a call that come from the host, never from the model's arguments.
 #[derive(Clone, Default)]
@@ -14,6 +18,7 @@ pub(crate) struct CallOptions {
     pub(crate) decision: Option<Arc<(String, Decision)>>,
     pub(crate) cancel: Option<Cancel>,
     pub(crate) progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub(crate) gate: Option<Arc<Gate>>,
 }
 
 impl CallOptions {
@@ -23,6 +28,7 @@ impl CallOptions {
         decision: None,
         cancel: None,
         progress: None,
+        gate: None,
     };
 
     pub(crate) fn is_cancelled(&self) -> bool {

@@ -1,6 +1,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::note::Note;
@@ -8,11 +9,14 @@ use super::options::CallOptions;
 use super::pending::Pending;
 use super::repair::Repair;
 use super::request::Call;
-use crate::error::{Stage, ToolError};
+use crate::error::{Parts, Stage, ToolError};
 use crate::result::{Body, Composite, Content, Image};
 
 /// How a call ended. Every failure that a model can cause is an outcome, never a panic or an `Err`.
-#[derive(Debug, Clone)]
+///
+/// It serializes to a versioned form for storage, without an error's cause, the repairs or a `Pending`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(into = "Saved", try_from = "Saved")]
 pub struct Outcome {
     /// Borrowed where it is a function's own name, which saves each call an allocation.
     tool: Cow<'static, str>,
@@ -32,6 +36,48 @@ pub(crate) struct Extras {
     pub(crate) pending: Option<Pending>,
     pub(crate) replayed: bool,
     pub(crate) cut: bool,
+}
+
+/// Part of the stored format.
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    version: u32,
+    tool: String,
+    call_id: Option<String>,
+    result: Result<Body, Box<Parts>>,
+    notes: Vec<String>,
+    replayed: bool,
+    cut: bool,
+}
+
+impl From<Outcome> for Saved {
+    fn from(outcome: Outcome) -> Self {
+        Self {
+            version: 1,
+            call_id: outcome.call_id().map(str::to_owned),
+            notes: Vec::from_iter(outcome.notes().iter().map(|note| note.text().into())),
+            replayed: outcome.is_replay(),
+            cut: outcome.is_cut(),
+            tool: outcome.tool.into(),
+            result: outcome.result.map_err(|error| error.0),
+        }
+    }
+}
+
+impl TryFrom<Saved> for Outcome {
+    type Error = &'static str;
+
+    fn try_from(saved: Saved) -> Result<Self, Self::Error> {
+        if saved.version != 1 {
+            return Err("this outcome was saved in a format that this release does not read");
+        }
+        let result = saved.result.map_err(ToolError);
+        let mut outcome = Self::new(saved.tool.into(), &CallOptions::NONE, result);
+        outcome.call_id = saved.call_id.map(Into::into);
+        (outcome.extras().replayed, outcome.extras().cut) = (saved.replayed, saved.cut);
+        outcome.refresh(saved.notes.into_iter().map(Note::Text).collect());
+        Ok(outcome)
+    }
 }
 
 impl Outcome {
@@ -224,6 +270,14 @@ impl Outcome {
             }
         }
         self.refresh(self.notes().to_vec());
+    }
+
+    /// Tells the model that a person replaced its arguments with these, as a resumed edit does.
+    pub fn mark_edited(&mut self, arguments: &Value) {
+        let text = format!("The user changed this call's arguments to {arguments}");
+        let mut notes = self.notes().to_vec();
+        notes.retain(|note| note.text() != text);
+        self.refresh([notes, vec![Note::Text(text)]].concat());
     }
 
     /// Replaces the result, or the failure, with `error`.

@@ -68,7 +68,8 @@ impl fmt::Debug for Pending {
 }
 
 /// A person's answer to a [`Pending`] call.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Decision {
     /// Run it.
@@ -77,4 +78,7 @@ pub enum Decision {
     Deny(String),
     /// Do not run it: there is nobody to ask. The model is told so, and not that the user declined.
     Unavailable,
+    /// Run it with these arguments, which are checked like any call's. If a hook has a new reason to
+    /// ask, the call is held again. The model is told of the change.
+    Edit(Value),
 }

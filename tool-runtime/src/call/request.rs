@@ -5,6 +5,7 @@ use super::cancel::Cancel;
 use super::options::CallOptions;
 use super::pending::Decision;
 use super::progress::Progress;
+use crate::error::ToolError;
 
 /// A model's call, with what the host knows about it.
 #[derive(Debug, Clone)]
@@ -62,6 +63,17 @@ impl Call {
     #[must_use]
     pub fn with_cancel(mut self, cancel: Cancel) -> Self {
         self.options.cancel = Some(cancel);
+        self
+    }
+
+    /// Awaits `gate` once every guard has let the call through, just before its function starts. An
+    /// error refuses the call.
+    #[must_use]
+    pub fn with_gate<F: Future<Output = Result<(), ToolError>> + Send + 'static>(
+        mut self,
+        gate: impl Fn() -> F + Send + Sync + 'static,
+    ) -> Self {
+        self.options.gate = Some(Arc::new(move || Box::pin(gate())));
         self
     }
 

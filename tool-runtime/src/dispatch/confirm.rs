@@ -34,11 +34,14 @@ pub(super) struct HeldCall {
     call_id: Option<String>,
     /// From `Call::with_key`.
     pub(super) key: Option<String>,
+    /// Why the hooks asked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) reasons: Vec<String>,
 }
 
 impl HeldCall {
     /// Whether `arguments`, with today's defaults, are what the person was shown.
-    fn is_for<'a>(&self, tool: &'a RegisteredTool, arguments: &Json<'a>) -> bool {
+    pub(super) fn is_for<'a>(&self, tool: &'a RegisteredTool, arguments: &Json<'a>) -> bool {
         let given = to_canonical_text(&tool.signature.schema.with_defaults(arguments));
         self.tool == tool.name
             && parse(&self.arguments, 256).is_ok_and(|held| to_canonical_text(&held) == given)
@@ -58,33 +61,24 @@ pub(super) async fn hold(
     call: &CheckedCall,
     prompt: String,
     reasons: &[String],
+    key: Option<&str>,
 ) -> Result<Pending, ToolError> {
     let ttl = invocation.view.catalog.config.confirmation_ttl;
     let token = random_token()?;
     let (tool, call_id) = (call.tool().to_owned(), call.id().map(str::to_owned));
-    let arguments = to_text(
-        &invocation
-            .tool
-            .signature
-            .schema
-            .with_defaults(invocation.arguments),
-    );
+    let schema = &invocation.tool.signature.schema;
+    let arguments = to_text(&schema.with_defaults(invocation.arguments));
     let held = HeldCall {
         tool: tool.clone(),
         sent: Some(to_text(invocation.arguments)).filter(|sent| *sent != arguments),
         arguments,
         call_id: call_id.clone(),
-        key: invocation.options.key.as_deref().map(str::to_owned),
+        key: key.map(str::to_owned),
+        reasons: reasons.to_vec(),
     };
     let expires_at_ms = now_ms(ttl);
-    store
-        .swap(
-            &store.key(KIND, &[&token]),
-            None,
-            Some(&ScopedStore::encode(&held)?),
-            ttl,
-        )
-        .await?;
+    let (key, record) = (store.key(KIND, &[&token]), ScopedStore::encode(&held)?);
+    store.swap(&key, None, Some(&record), ttl).await?;
     let mut reason = prompt;
     reasons.iter().for_each(|part| append(&mut reason, part));
     if reason.trim().is_empty() {
@@ -140,7 +134,8 @@ pub(super) async fn redeem(
     let Stored::<HeldCall> { record, bytes } = store.get(&key).await?.ok_or_else(no_such_token)?;
     let keys = record.key.as_deref().zip(invocation.options.key.as_deref());
     let other_key = keys.is_some_and(|(held, given)| held != given);
-    if other_key || !record.is_for(invocation.tool, arguments) {
+    let is_edit = matches!(decision, Decision::Edit(_)) && record.tool == tool;
+    if other_key || !(is_edit || record.is_for(invocation.tool, arguments)) {
         let error = ToolError::conflict(format!(
             "{tool} was not run: the approval is for a different call."
         ));
@@ -152,7 +147,7 @@ pub(super) async fn redeem(
         return Err(no_such_token());
     }
     match decision {
-        Decision::Approve => Ok(record),
+        Decision::Approve | Decision::Edit(_) => Ok(record),
         Decision::Unavailable => {
             let message = format!(
                 "{tool} was not run: it needs the user's approval, which cannot be asked for here."

@@ -5,7 +5,7 @@ use super::idempotency::{Claimed, IdempotentCall};
 use super::invocation::Invocation;
 use super::{confirm, hooks, idempotency};
 use crate::call::{Outcome, Pending};
-use crate::error::ToolError;
+use crate::error::{Stage, ToolError};
 use crate::future::BoxFuture;
 use crate::hook::CheckedCall;
 use crate::result::Body;
@@ -20,6 +20,7 @@ impl Invocation<'_> {
     pub(super) fn is_guarded(&self) -> bool {
         self.tool.confirm
             || self.options.decision.is_some()
+            || self.options.gate.is_some()
             || idempotency::applies(self.tool, self.options.key.as_deref())
             || self.handlers.hook_count() > 0
     }
@@ -29,20 +30,29 @@ impl Invocation<'_> {
         Box::pin(self.run_with_hooks())
     }
 
-    async fn run_with_hooks(&self) -> Outcome {
-        let (tool, options) = (self.tool, self.options);
-        let name = tool.declaration.name();
-        let arguments = match tool.signature.to_value(self.arguments) {
-            Ok(arguments) => arguments,
-            Err(report) => {
-                return Outcome::refusal(name, options, ToolError::from_report(name, report));
-            }
-        };
-        let mut call = CheckedCall {
-            declaration: tool.declaration.clone(),
-            arguments,
-            id: options.id.clone(),
+    /// The call, held for a person, if its guards ask for one. Its gate must refuse.
+    pub(super) async fn preflight(&self) -> Option<Pending> {
+        match self.run_guards(&mut self.checked_call().ok()?).await {
+            Ok(GuardResult::Held(pending)) => Some(pending),
+            _ => None,
+        }
+    }
+
+    fn checked_call(&self) -> Result<CheckedCall, ToolError> {
+        let arguments = self.tool.signature.to_value(self.arguments);
+        Ok(CheckedCall {
+            declaration: self.tool.declaration.clone(),
+            arguments: arguments.map_err(|why| ToolError::from_report(&self.tool.name, why))?,
+            id: self.options.id.clone(),
             approved: false,
+        })
+    }
+
+    async fn run_with_hooks(&self) -> Outcome {
+        let (tool, options, name) = (self.tool, self.options, self.tool.declaration.name());
+        let mut call = match self.checked_call() {
+            Ok(call) => call,
+            Err(error) => return Outcome::refusal(name, options, error),
         };
         let outcome_of = |result| Outcome::new(tool.name.clone(), options, result);
         let mut outcome = match self.run_guards(&mut call).await {
@@ -71,9 +81,12 @@ impl Invocation<'_> {
         let mut key = options.key.as_deref().map(str::to_owned);
         if let Some((token, decision)) = options.decision.as_deref() {
             let held = confirm::redeem(self, &open_store()?, token, decision).await?;
-            sent = held.as_sent(tool);
+            let unchanged = held.is_for(tool, arguments);
+            sent = held.as_sent(tool).filter(|_| unchanged);
             key = key.or(held.key);
-            call.approved = true;
+            // An edit is approved only as far as the person has seen the reasons for asking.
+            let seen = |reason| held.reasons.contains(&reason);
+            call.approved = unchanged || hooks::before(self, call).await?.into_iter().all(seen);
         }
         let arguments = sent.as_ref().unwrap_or(arguments);
         let invocation = Invocation { arguments, ..*self };
@@ -81,7 +94,14 @@ impl Invocation<'_> {
         let reasons = hooks::before(self, call).await?;
         let must_ask = !call.approved && (tool.confirm || !reasons.is_empty());
         let runs_once = idempotency::applies(tool, key.as_deref());
+        let gate = async {
+            match &options.gate {
+                Some(gate) => gate().await.map_err(|error| error.at(Stage::NotRun)),
+                None => Ok(()),
+            }
+        };
         if !must_ask && !runs_once {
+            gate.await?;
             return invocation.run(tool.idempotent).await.map(GuardResult::Ran);
         }
 
@@ -91,10 +111,11 @@ impl Invocation<'_> {
             return Ok(GuardResult::Replayed(body));
         }
         if must_ask {
-            return confirm::hold(self, &store, call, self.prompt().await?, &reasons)
-                .await
-                .map(GuardResult::Held);
+            let prompt = self.prompt().await?;
+            let held = confirm::hold(self, &store, call, prompt, &reasons, key.as_deref());
+            return held.await.map(GuardResult::Held);
         }
+        gate.await?;
         match attempt.claim().await? {
             Claimed::AlreadyDone(body) => Ok(GuardResult::Replayed(body)),
             Claimed::Yes(claim) => {

@@ -20,5 +20,5 @@ mod validate;
 
 pub(crate) use batch::call_all;
 pub(crate) use handlers::{BoundHandlers, Handlers};
-pub(crate) use pipeline::{call_one, dispatch_call, resume};
+pub(crate) use pipeline::{call_one, dispatch_call, preflight, resume};
 pub(crate) use validate::{check_call, checked_value};

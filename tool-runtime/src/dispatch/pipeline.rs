@@ -4,13 +4,14 @@ use std::future::poll_fn;
 use std::pin::pin;
 
 use tool_schema::validate::Report;
+use tracing::Span;
 
 use super::handlers::BoundHandlers;
 use super::invocation::Invocation;
 use super::postprocess::postprocess;
 use super::validate::validate;
 use super::{confirm, trace};
-use crate::call::{Arguments, Call, CallOptions, Decision, Outcome, Repair};
+use crate::call::{Arguments, Call, CallOptions, Decision, Outcome, Pending, Repair};
 use crate::catalog::View;
 use crate::error::ToolError;
 
@@ -62,14 +63,32 @@ pub(crate) async fn call_one<C: Sync>(
     handlers: BoundHandlers<'_, C>,
     sent: Call,
 ) -> Outcome {
-    dispatch_call(
+    let (tool, options) = (sent.tool(), &sent.options);
+    let Some((_, Decision::Edit(edit))) = options.decision.as_deref() else {
+        return dispatch_call(view, handlers, tool, sent.arguments().into(), options).await;
+    };
+    let mut outcome = dispatch_call(view, handlers, tool, edit.into(), options).await;
+    outcome.mark_edited(edit);
+    outcome
+}
+
+pub(crate) async fn preflight<C: Sync>(
+    view: &View,
+    handlers: BoundHandlers<'_, C>,
+    call: Call,
+) -> Option<Pending> {
+    let mut call = call.with_gate(|| async { Err("It is only a preflight.".into()) });
+    call.options.decision = None;
+    let (mut report, span) = (Report::default(), Span::none());
+    let (tool, value) = validate(view, call.tool(), call.arguments(), &mut report, &span).ok()?;
+    let invocation = Invocation {
         view,
-        handlers,
-        sent.tool(),
-        sent.arguments().into(),
-        &sent.options,
-    )
-    .await
+        handlers: &handlers,
+        tool,
+        arguments: &value,
+        options: &call.options,
+    };
+    invocation.preflight().await
 }
 
 pub(crate) async fn resume<C: Sync>(

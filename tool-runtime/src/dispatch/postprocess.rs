@@ -43,7 +43,7 @@ fn select_and_truncate(tool: &RegisteredTool, arguments: &Json<'_>, outcome: &mu
         notes.push(Note::Replayed);
     }
     if !cuts.shown.is_nothing() && outcome.result.is_ok() {
-        notes.push(Note::Cut(explain(tool, &cuts.shown)));
+        notes.push(Note::Text(explain(tool, &cuts.shown)));
     }
     if !cuts.shown.is_nothing() || !cuts.hidden.is_nothing() {
         outcome.extras().cut = true;

@@ -7,5 +7,5 @@ mod tool_error;
 
 pub use build::{BuildError, Diagnostic};
 pub use kind::ErrorKind;
+pub(crate) use tool_error::{Parts, Stage, chain};
 pub use tool_error::{Problem, ToolError};
-pub(crate) use tool_error::{Stage, chain};

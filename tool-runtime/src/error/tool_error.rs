@@ -4,7 +4,7 @@ use std::error::Error;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tool_schema::validate::Report;
 
 use super::kind::ErrorKind;
@@ -24,7 +24,8 @@ type Cause = Box<dyn Error + Send + Sync>;
 #[derive(Debug, Clone)]
 pub struct ToolError(pub(crate) Box<Parts>);
 
-#[derive(Debug, Clone)]
+/// Part of the stored format.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Parts {
     pub(crate) kind: ErrorKind,
     pub(crate) code: Option<String>,
@@ -36,21 +37,23 @@ pub(crate) struct Parts {
     pub(crate) did_you_mean: Vec<String>,
     pub(crate) use_instead: Option<String>,
     pub(crate) problems: Vec<Problem>,
+    #[serde(skip)]
     pub(crate) source: Option<Arc<dyn Error + Send + Sync>>,
     pub(crate) stage: Stage,
     /// Whether `map_error` has resolved its `use_instead` and applied `reveal_errors`.
+    #[serde(skip)]
     pub(crate) mapped: bool,
 }
 
 /// How far the call had come, which decides whether the model must check before it repeats it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Stage {
     NotRun,
     Ran { safe_to_repeat: bool },
 }
 
 /// One problem in a call's arguments.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Problem {
     pub(crate) path: String,
     pub(crate) message: String,
@@ -288,7 +291,7 @@ impl ToolError {
     }
 
     /// Whether the function was entered and may have done some of its work.
-    pub(crate) fn may_have_taken_effect(&self) -> bool {
+    pub fn may_have_taken_effect(&self) -> bool {
         self.0.kind.may_have_taken_effect() && matches!(self.0.stage, Stage::Ran { .. })
     }
 }

@@ -3,13 +3,14 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::call::{Arguments, Call, CallOptions, Decision, Outcome};
+use crate::call::{Arguments, Call, CallOptions, Decision, Outcome, Pending};
 use crate::catalog::View;
 use crate::declaration::Declaration;
 use crate::dispatch::{
-    BoundHandlers, Handlers, call_all, call_one, check_call, dispatch_call, resume,
+    BoundHandlers, Handlers, call_all, call_one, check_call, dispatch_call, preflight, resume,
 };
 use crate::error::{Diagnostic, ToolError};
+use crate::store::Store;
 
 /// Declares tools to a model, and runs its calls with a context `C`.
 ///
@@ -34,6 +35,11 @@ impl<C> Registry<C> {
     /// logged once. They cover every tool, in view or not; assert in a test that there are none.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.view.catalog.warnings
+    }
+
+    /// The store, for a host's own records. As for the guards, there is none without a scope.
+    pub fn store(&self) -> Option<&dyn Store> {
+        (self.handlers.scope.is_some()).then_some(&*self.view.catalog.config.store)
     }
 
     /// A narrower registry. A tool outside it cannot be called through it, and is never suggested.
@@ -101,6 +107,12 @@ impl<C: Sync> Registry<C> {
         call: Call,
     ) -> impl Future<Output = Outcome> + Send + 'a {
         call_one(&self.view, self.bind(context), call)
+    }
+
+    /// Holds `call` if it needs a person's approval, and never runs it. `None` means that it would
+    /// run or be refused. The `before` hooks see it, and the `after` hooks do not.
+    pub async fn preflight(&self, context: &C, call: Call) -> Option<Pending> {
+        preflight(&self.view, self.bind(context), call).await
     }
 
     /// Passes on a person's decision about a [`Pending`](crate::Pending) call.

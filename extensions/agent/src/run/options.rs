@@ -1,0 +1,141 @@
+//! A run before it is awaited, and the loop that awaiting it starts.
+
+use std::fmt;
+
+use futures_util::future::BoxFuture;
+use tool_conversation::Conversation;
+use tool_runtime::Cancel;
+
+use super::runner::{Host, Runner};
+use crate::agent::Agent;
+use crate::claims::Claims;
+use crate::error::AgentError;
+use crate::event::Event;
+use crate::model::Model;
+use crate::state::State;
+use crate::step::Step;
+
+/// What [`Chat::run`](crate::Chat::run) gives. Awaiting it runs the chat, and the future is `Send`.
+#[must_use = "a run does nothing until it is awaited"]
+pub struct Run<'a, M, C = ()> {
+    agent: &'a Agent<C>,
+    state: &'a mut State,
+    holder: &'a str,
+    model: &'a M,
+    context: &'a C,
+    host: Host<'a>,
+}
+
+impl<'a, M, C> Run<'a, M, C> {
+    pub(crate) fn new(
+        agent: &'a Agent<C>,
+        state: &'a mut State,
+        holder: &'a str,
+        model: &'a M,
+        context: &'a C,
+    ) -> Self {
+        let host = Host {
+            on_event: Box::new(drop),
+            checkpoint: None,
+            cancel: Cancel::new(),
+        };
+        Self {
+            agent,
+            state,
+            holder,
+            model,
+            context,
+            host,
+        }
+    }
+
+    /// Receives each [`Event`] as it happens. The run waits for it, so it must not block.
+    pub fn on_event(mut self, receive: impl FnMut(Event) + Send + 'a) -> Self {
+        self.host.on_event = Box::new(receive);
+        self
+    }
+
+    /// Saves the state when the run starts and ends, after each reply before its calls run, and after
+    /// each write. The run waits for it, and stops if it fails.
+    pub fn checkpoint<F, E>(mut self, mut save: impl FnMut(State) -> F + Send + 'a) -> Self
+    where
+        F: Future<Output = Result<(), E>> + Send + 'a,
+        E: Into<Box<dyn std::error::Error + Send + Sync>>,
+    {
+        self.host.checkpoint = Some(Box::new(move |state| {
+            let saved = save(state);
+            Box::pin(async {
+                saved
+                    .await
+                    .map_err(|why| AgentError::Checkpoint(why.into()))
+            })
+        }));
+        self
+    }
+
+    /// Lets the host end the run with [`Step::Cancelled`]. The running tools are cancelled too.
+    pub fn cancel(mut self, cancel: Cancel) -> Self {
+        self.host.cancel = cancel;
+        self
+    }
+}
+
+impl<'a, M: Model, C: Sync + 'static> IntoFuture for Run<'a, M, C> {
+    type Output = Result<Step, AgentError>;
+    type IntoFuture = BoxFuture<'a, Self::Output>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        let Agent { registry, settings } = self.agent;
+        let saved = self.state.conversation.clone();
+        let claims = |store| Claims::new(store, settings, self.holder, &self.state.id);
+        let mut runner = Runner {
+            claims: registry.store().map(claims),
+            conversation: Conversation::restore(&settings.policy, registry, saved),
+            registry,
+            settings,
+            state: self.state,
+            context: self.context,
+            host: self.host,
+        };
+        Box::pin(async move {
+            let step = run(&mut runner, self.model).await;
+            if let Some(claims) = &runner.claims {
+                claims.release().await;
+            }
+            step
+        })
+    }
+}
+
+async fn run<C: Sync + 'static>(
+    runner: &mut Runner<'_, C>,
+    model: &impl Model,
+) -> Result<Step, AgentError> {
+    runner.recover_writes().await?;
+    runner.save().await?;
+    let step = loop {
+        if let Some(step) = &runner.state.step {
+            break step.clone();
+        }
+        if runner.host.cancel.is_cancelled() {
+            break Step::Cancelled;
+        }
+        match runner.state.turn {
+            Some(_) => runner.advance_calls().await?,
+            None => runner.ask_model(model).await?,
+        }
+    };
+    runner.save().await?;
+    if let Some(claims) = &mut runner.claims {
+        claims.keep_only(&runner.state.revision).await?;
+    }
+    Ok(step)
+}
+
+impl<M, C> fmt::Debug for Run<'_, M, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Run")
+            .field("chat", &self.state.id)
+            .finish_non_exhaustive()
+    }
+}

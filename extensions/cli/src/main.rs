@@ -1,7 +1,8 @@
 //! `toolcheck`: lints, compares, shows, exports, calls and evaluates a set of tools.
 
 mod commands;
-mod mcp;
+mod remote;
+mod reply;
 mod source;
 mod terminal;
 

@@ -7,31 +7,37 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use tool_runtime::Declaration;
 
-use crate::mcp::Client;
+use crate::remote::{HeaderArgs, Remote, is_url};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Source {
     /// A file, a folder, or `-` for standard input.
     File(PathBuf),
-    /// The command that starts a server.
+    /// A server's URL, or the command that starts it.
     Mcp(String),
 }
 
 pub(crate) struct Loaded {
     pub(crate) declarations: Vec<Declaration>,
     /// The client of an MCP server, which runs until this is dropped.
-    pub(crate) client: Option<Client>,
+    pub(crate) client: Option<Remote>,
 }
 
 impl Source {
-    pub(crate) fn load(&self, mcp_timeout: Duration) -> anyhow::Result<Loaded> {
+    pub(crate) fn load(
+        &self,
+        headers: &HeaderArgs,
+        mcp_timeout: Duration,
+    ) -> anyhow::Result<Loaded> {
         let mut client = None;
         let declarations = match self {
             Self::File(_) if self.is_stdin() => {
                 tool_review::read_bytes(&read_stdin()?).context("standard input")?
             }
             Self::File(path) => read_file(path)?,
-            Self::Mcp(command) => client.insert(Client::start(command, mcp_timeout)?).list()?,
+            Self::Mcp(server) => client
+                .insert(Remote::start(server, headers, mcp_timeout)?)
+                .list()?,
         };
         Ok(Loaded {
             declarations,
@@ -54,8 +60,8 @@ pub(crate) fn read_stdin() -> anyhow::Result<Vec<u8>> {
 fn read_file(path: &Path) -> anyhow::Result<Vec<Declaration>> {
     let name = path.to_string_lossy();
     ensure!(
-        !name.starts_with("http://") && !name.starts_with("https://"),
-        "{name}: a URL is not a source; save its tools to a file, or start the server with --mcp 'COMMAND'"
+        !is_url(&name),
+        "a URL is not a file; if it is an MCP server's, give it as --mcp URL"
     );
     tool_review::read_path(path).or_else(|error| {
         let runner = match path.extension().and_then(|extension| extension.to_str()) {
@@ -88,18 +94,23 @@ impl Loaded {
 
 /// One source on the command line.
 #[derive(Debug, clap::Args)]
-#[group(required = true, multiple = false)]
+#[command(group = clap::ArgGroup::new("from").args(["source", "mcp"]).required(true))]
 pub(crate) struct SourceArgs {
     /// A JSON file, an insta snapshot, a folder of them, or - for standard input
     source: Option<PathBuf>,
-    /// Start this MCP server, and use its tools
-    #[arg(long, value_name = "COMMAND")]
+    /// Use the tools of this MCP server
+    #[arg(long, value_name = "COMMAND|URL")]
     mcp: Option<String>,
+    #[command(flatten)]
+    headers: HeaderArgs,
 }
 
 impl SourceArgs {
     pub(crate) fn load(self, mcp_timeout: Duration) -> anyhow::Result<Loaded> {
+        self.headers.check(&self.mcp)?;
         let source = self.source.map(Source::File).or(self.mcp.map(Source::Mcp));
-        source.context("give a SOURCE or --mcp")?.load(mcp_timeout)
+        source
+            .context("give a SOURCE or --mcp")?
+            .load(&self.headers, mcp_timeout)
     }
 }

@@ -18,10 +18,12 @@
 //! ```
 
 mod auth;
+#[cfg(feature = "client")]
+mod client;
 mod error;
 mod handle;
 mod in_flight;
-#[cfg(feature = "rmcp")]
+#[cfg(any(feature = "client", feature = "rmcp"))]
 mod output;
 mod protocol;
 mod request;
@@ -30,6 +32,8 @@ mod transport;
 
 pub use auth::bearer::Bearer;
 pub use auth::identity::{Identity, TokenError};
+#[cfg(feature = "client")]
+pub use client::{Answer, Client, ClientBuilder, ClientError, ClientErrorKind, LeftOut, Question};
 pub use error::Error;
 pub use handle::ServerHandle;
 #[cfg(feature = "rmcp")]

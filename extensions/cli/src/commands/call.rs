@@ -3,14 +3,17 @@ use serde_json::{Value, json};
 use tool_runtime::escape_hidden;
 
 use super::GlobalArgs;
+use crate::remote::HeaderArgs;
 use crate::source::{Source, read_stdin};
 use crate::terminal::{eprint, print, print_json};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {
-    /// The command that starts the MCP server
-    #[arg(long, value_name = "COMMAND")]
+    /// The MCP server
+    #[arg(long, value_name = "COMMAND|URL")]
     mcp: String,
+    #[command(flatten)]
+    headers: HeaderArgs,
     /// The tool's name
     name: String,
     /// A JSON object, or - to read one from standard input
@@ -31,9 +34,10 @@ pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bo
         r#"the arguments must be a JSON object, such as {{"id": 1}}"#
     );
 
-    let loaded = Source::Mcp(arguments.mcp).load(global.mcp_timeout)?;
+    arguments.headers.check([&arguments.mcp])?;
+    let loaded = Source::Mcp(arguments.mcp).load(&arguments.headers, global.mcp_timeout)?;
     loaded.find(&arguments.name)?;
-    let mut client = loaded.client.context("the server is not running")?;
+    let client = loaded.client.context("the server is not running")?;
     let reply = client.call(&arguments.name, &values)?;
     if global.json {
         print_json(

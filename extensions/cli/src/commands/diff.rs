@@ -7,6 +7,7 @@ use tool_review::diff::{Diff, Differ, Impact};
 use tool_schema::text::{escape_hidden, escape_line};
 
 use super::GlobalArgs;
+use crate::remote::HeaderArgs;
 use crate::source::Source;
 use crate::terminal::{BOLD, DIM, ERROR, SUCCESS, paint, print, print_json};
 
@@ -17,8 +18,10 @@ pub(crate) struct Arguments {
     #[arg(value_name = "SOURCE")]
     files: Vec<PathBuf>,
     /// An MCP server, in the place of OLD or of NEW
-    #[arg(long, value_name = "COMMAND")]
+    #[arg(long, value_name = "COMMAND|URL")]
     mcp: Vec<String>,
+    #[command(flatten)]
+    headers: HeaderArgs,
     /// Print a comment for a pull request
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
@@ -32,6 +35,7 @@ pub(crate) fn run(
     matches: &ArgMatches,
     global: GlobalArgs,
 ) -> anyhow::Result<bool> {
+    arguments.headers.check(&arguments.mcp)?;
     // Files and servers may be mixed, so only their positions say which is the old one.
     let positions = |id| {
         matches
@@ -53,9 +57,15 @@ pub(crate) fn run(
     );
 
     // Two versions of a server may not be able to run side by side.
-    let old = old.load(global.mcp_timeout)?.declarations;
+    let old = old
+        .load(&arguments.headers, global.mcp_timeout)?
+        .declarations;
     let differ = Differ::new().assume_closed(arguments.assume_closed);
-    let diff = differ.compare(&old, &new.load(global.mcp_timeout)?.declarations);
+    let diff = differ.compare(
+        &old,
+        &new.load(&arguments.headers, global.mcp_timeout)?
+            .declarations,
+    );
     if global.json {
         print_json(&json!(diff))?;
     } else if arguments.markdown {

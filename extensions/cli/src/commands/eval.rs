@@ -2,7 +2,6 @@
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use std::{env, fs};
 
@@ -11,27 +10,30 @@ use tool_eval::{Answer, Cases, Endpoint, Eval, Progress, Report, ToolSet};
 use tool_schema::text::{count, escape_hidden};
 
 use super::GlobalArgs;
+use crate::remote::HeaderArgs;
 use crate::source::Source;
 use crate::terminal::{self, BOLD, DIM, ERROR, SUCCESS, WARNING, paint};
 
 #[derive(Debug, clap::Args)]
 #[command(
-    override_usage = "toolcheck eval [OPTIONS] --url <URL> --model <NAME> <SOURCE|--mcp <COMMAND>> <CASES>"
+    override_usage = "toolcheck eval [OPTIONS] --url <URL> --model <NAME> <SOURCE|--mcp <COMMAND|URL>> <CASES>"
 )]
 pub(crate) struct Arguments {
     /// A JSON file, an insta snapshot, a folder of them, or - for standard input
     source: Option<PathBuf>,
     /// A TOML file of cases
     cases: Option<PathBuf>,
-    /// Start this MCP server, and use its tools
-    #[arg(long, value_name = "COMMAND")]
+    /// Use the tools of this MCP server
+    #[arg(long, value_name = "COMMAND|URL")]
     mcp: Option<String>,
     /// Compare with these tools, as the baseline
     #[arg(long, value_name = "SOURCE")]
     against: Option<PathBuf>,
     /// Compare with this MCP server's tools, as the baseline
-    #[arg(long, value_name = "COMMAND", conflicts_with = "against")]
+    #[arg(long, value_name = "COMMAND|URL", conflicts_with = "against")]
     against_mcp: Option<String>,
+    #[command(flatten)]
+    headers: HeaderArgs,
     /// Let a server's tools run even if they are not declared read-only
     #[arg(long)]
     run_writes: bool,
@@ -103,6 +105,8 @@ enum Calling {
 }
 
 pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bool> {
+    let servers = arguments.mcp.iter().chain(&arguments.against_mcp);
+    arguments.headers.check(servers)?;
     // With --mcp, the first positional argument is the file of cases.
     let (source, file) = match (arguments.mcp, arguments.source, arguments.cases) {
         (None, Some(source), Some(cases)) => (Source::File(source), cases),
@@ -127,7 +131,7 @@ pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bo
 
     let against = (arguments.against.map(Source::File)).or(arguments.against_mcp.map(Source::Mcp));
     let open = |source: &Source, role| {
-        let tools = tool_set(source, role, global.mcp_timeout)?;
+        let tools = tool_set(source, role, &arguments.headers, global.mcp_timeout)?;
         anyhow::Ok(tools.run_writes(arguments.run_writes))
     };
     let tools = open(&source, "server")?;
@@ -226,19 +230,23 @@ fn check_writable(file: &Path) -> std::io::Result<()> {
     Ok(())
 }
 
-/// A command may hold a secret, so traces and reports get only its role.
-fn tool_set(source: &Source, role: &str, timeout: Duration) -> anyhow::Result<ToolSet<'static>> {
+/// A command or a URL may hold a secret, so traces and reports get only its role.
+fn tool_set(
+    source: &Source,
+    role: &str,
+    headers: &HeaderArgs,
+    timeout: Duration,
+) -> anyhow::Result<ToolSet<'static>> {
     let name = match source {
         Source::File(path) => path.display().to_string(),
         Source::Mcp(_) => role.to_owned(),
     };
-    let loaded = source.load(timeout)?;
+    let loaded = source.load(headers, timeout)?;
     let tools = ToolSet::declared(name, &loaded.declarations);
-    let Some(client) = loaded.client.map(Mutex::new) else {
+    let Some(client) = loaded.client else {
         return Ok(tools);
     };
     Ok(tools.runner(move |tool, arguments| {
-        let mut client = client.lock().unwrap_or_else(PoisonError::into_inner);
         let reply = client.call(tool, arguments)?;
         Ok(if reply.is_error {
             Answer::error(reply.text)

@@ -1,8 +1,6 @@
 use anyhow::bail;
 use serde_json::Value;
 
-use super::connection::Response;
-
 /// What a tool answered.
 #[derive(Debug, Clone)]
 pub(crate) struct Reply {
@@ -14,21 +12,7 @@ pub(crate) struct Reply {
 }
 
 impl Reply {
-    pub(super) fn read(response: Response) -> anyhow::Result<Self> {
-        let result = match response {
-            Ok(result) => result,
-            // Many servers refuse bad arguments this way, and hosts pass that on to the model.
-            Err(text) => {
-                return Ok(Self {
-                    text,
-                    is_error: true,
-                    result: None,
-                });
-            }
-        };
-        if result["resultType"] == "input_required" {
-            bail!("the tool asks a person for input, which toolcheck cannot give");
-        }
+    pub(crate) fn read(result: Value) -> anyhow::Result<Self> {
         let blocks = result["content"].as_array();
         let text = match (blocks, result.get("structuredContent")) {
             (Some(blocks), structured) if !blocks.is_empty() || structured.is_none() => {

@@ -31,6 +31,8 @@ mod chat;
 mod claims;
 mod error;
 mod event;
+#[cfg(feature = "http")]
+mod http;
 mod model;
 mod run;
 mod scripted;
@@ -44,6 +46,8 @@ pub use agent::Agent;
 pub use chat::Chat;
 pub use error::AgentError;
 pub use event::Event;
+#[cfg(feature = "http")]
+pub use http::Http;
 pub use model::{Model, ModelError, Response};
 pub use run::Run;
 pub use scripted::Scripted;

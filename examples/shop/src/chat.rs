@@ -1,14 +1,13 @@
-//! A streaming agent loop, against any endpoint that speaks OpenAI's Chat Completions.
+//! The agent in a terminal.
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result, bail, ensure};
-use futures_util::StreamExt;
-use serde_json::{Value, json};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use shop::Session;
-use sse_stream::SseStream;
-use tool_providers::{Format, Wire};
+use tool_agent::{Agent, Chat, Event, Format, Http, Limit, Step};
 use tool_runtime::{Decision, Pending, Registry, escape_hidden};
+
+use crate::endpoint;
 
 #[derive(clap::Args)]
 #[command(after_help = "The key, if the endpoint needs one, is read from OPENAI_API_KEY.")]
@@ -46,108 +45,73 @@ pub(crate) async fn run(
         }
         registry = registry.view(|tool| options.tools.iter().any(|name| name == tool.name()));
     }
-    let mut chat = Chat {
-        client: reqwest::Client::new(),
-        wire: Wire::new(Format::OpenAiChat, registry.declarations())?,
-        registry,
-        session,
-        options: &options,
-        messages: Vec::new(),
+    let mut model = endpoint::model(&options.url, &options.model);
+    if let Some(temperature) = options.temperature {
+        model = model.temperature(temperature);
+    }
+    let agent = Agent::new(registry, Format::OpenAiChat).max_turns(options.max_turns);
+    let mut chat = agent.chat();
+    let mut ask_model = async |request: &str| {
+        chat.say(request);
+        let answered = answer(&mut chat, &model, &session, options.max_turns).await;
+        answered.map_err(|error| anyhow!(escape_hidden(&format!("{error:#}"))))
     };
     if let Some(request) = &options.request {
-        return chat.answer(request).await;
+        return ask_model(request).await;
     }
     while let Some(line) = read_line("> ")? {
         if !line.is_empty()
-            && let Err(error) = chat.answer(&line).await
+            && let Err(error) = ask_model(&line).await
         {
-            eprintln!("Error: {}", escape_hidden(&format!("{error:#}")));
+            eprintln!("Error: {error}");
         }
     }
     Ok(())
 }
 
-struct Chat<'a> {
-    client: reqwest::Client,
-    wire: Wire,
-    registry: Registry<Session>,
-    session: Session,
-    options: &'a Options,
-    messages: Vec<Value>,
+/// Runs the chat until the model has answered, and asks about each call that waits.
+async fn answer(
+    chat: &mut Chat<Session>,
+    model: &Http,
+    session: &Session,
+    turns: u32,
+) -> Result<()> {
+    loop {
+        let step = chat.run(model, session).on_event(printer()).await;
+        match step.context("the model's reply failed")? {
+            Step::Approval(waiting) => {
+                for pending in waiting {
+                    chat.decide(pending.token(), ask(&pending))?;
+                }
+            }
+            Step::Stopped(Limit::Turns) => {
+                bail!(
+                    "the model was still calling tools after {turns} turns; --max-turns allows more"
+                )
+            }
+            Step::Stopped(limit) => bail!("{limit}; try other words"),
+            Step::Refused(_) => bail!("the model declined to answer"),
+            _ => return Ok(()),
+        }
+    }
 }
 
-impl Chat<'_> {
-    /// Runs the model's calls until it replies without one.
-    async fn answer(&mut self, request: &str) -> Result<()> {
-        let message = json!({"role": "user", "content": request});
-        self.messages.push(message);
-        for _ in 0..self.options.max_turns {
-            let (response, spoke) = self.complete().await.context("the model's reply failed")?;
-            let calls = self.wire.calls(&response)?;
-            // Some servers send nothing at all when the model calls a tool that does not exist.
-            ensure!(
-                spoke || !calls.is_empty(),
-                "the model's reply was empty; try other words"
-            );
-
-            let mut outcomes = self.registry.call_all(&self.session, calls).await;
-            for outcome in &mut outcomes {
-                if let Some(pending) = outcome.pending() {
-                    let (token, decision) = (pending.token(), ask(pending));
-                    *outcome = self.registry.resume(&self.session, token, decision).await;
-                }
-                eprintln!(
-                    "{}",
-                    escape_hidden(&format!("[{}] {}", outcome.tool(), outcome.text()))
-                );
-            }
-            self.messages.extend(self.wire.reply(&response, &outcomes)?);
-            if outcomes.is_empty() {
-                return Ok(());
-            }
-        }
-        let turns = self.options.max_turns;
-        bail!("the model was still calling tools after {turns} turns; --max-turns allows more")
-    }
-
-    /// Prints one reply as it arrives. Gives the whole response, and whether it had any text.
-    async fn complete(&self) -> Result<(Value, bool)> {
-        let mut request = json!({
-            "model": self.options.model,
-            "messages": self.messages,
-            "tools": self.wire.tools(),
-            "stream": true,
-        });
-        if let Some(temperature) = self.options.temperature {
-            request["temperature"] = temperature.into();
-        }
-        let base = self.options.url.trim_end_matches('/');
-        let mut post = self.client.post(format!("{base}/chat/completions"));
-        if let Ok(key) = std::env::var("OPENAI_API_KEY") {
-            post = post.bearer_auth(key);
-        }
-        let response = post.json(&request).send().await?;
-        if !response.status().is_success() {
-            let body = response.text().await?;
-            bail!("{body}");
-        }
-        let mut events = Box::pin(SseStream::from_bytes_stream(response.bytes_stream()));
-        let (mut stream, mut spoke) = (self.wire.stream(), false);
-        while let Some(event) = events.next().await.transpose()? {
-            let Some(data) = event.data.filter(|data| data.as_str() != "[DONE]") else {
-                continue;
-            };
-            let chunk: Value = serde_json::from_str(&data)?;
-            let text = stream.push(&chunk)?;
+/// Escape sequences in a model's text could hide or redraw the approval prompt, so they are spelt out.
+fn printer() -> impl FnMut(Event) {
+    let mut spoke = false;
+    move |event| match event {
+        Event::Text(text) => {
             spoke |= !text.trim().is_empty();
-            // Escape sequences in a model's text could hide or redraw the approval prompt.
-            write!(io::stdout(), "{}", escape_hidden(&text))?;
-            io::stdout().flush()?;
+            let _ = write!(io::stdout(), "{}", escape_hidden(&text));
+            let _ = io::stdout().flush();
         }
-        if spoke {
-            writeln!(io::stdout())?;
+        // This event ends each reply.
+        Event::Usage(_) if std::mem::take(&mut spoke) => drop(writeln!(io::stdout())),
+        Event::Result { outcome, .. } => {
+            let line = format!("[{}] {}", outcome.tool(), outcome.text());
+            eprintln!("{}", escape_hidden(&line));
         }
-        Ok((stream.finish()?, spoke))
+        _ => {}
     }
 }
 

@@ -17,8 +17,9 @@ impl Db {
         Ok(Self(Arc::new(Mutex::new(connection))))
     }
 
-    /// A tool that panicked has rolled back its transaction, so the connection is still good.
-    pub(crate) fn lock(&self) -> MutexGuard<'_, Connection> {
+    /// The connection, once nobody else is using it.
+    pub fn lock(&self) -> MutexGuard<'_, Connection> {
+        // A tool that panicked has rolled back its transaction, so the connection is still good.
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

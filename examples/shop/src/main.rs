@@ -1,6 +1,7 @@
 //! One set of tools, served four ways.
 
 mod chat;
+mod endpoint;
 mod story;
 mod web;
 
@@ -13,7 +14,7 @@ use tool_mcp::Server;
 /// A shop's support tools. With no command, plays a short story.
 #[derive(Parser)]
 struct Arguments {
-    /// Keep the data, approvals and run-once records in this SQLite file, in place of memory
+    /// Keep the data, the page's chat, approvals and run-once records in this SQLite file, in place of memory
     #[arg(long, global = true, value_name = "FILE")]
     db: Option<PathBuf>,
     #[command(subcommand)]
@@ -28,12 +29,8 @@ enum Command {
         #[arg(long, value_name = "PORT")]
         http: Option<u16>,
     },
-    /// Serve a page that offers the tools to a browser's agent
-    Web {
-        /// The loopback port; 0 picks one
-        #[arg(long, default_value_t = 8080)]
-        port: u16,
-    },
+    /// Serve a page with a chat, which also offers the tools to a browser's agent
+    Web(web::Options),
     /// Talk to a model that can use the tools
     Chat(chat::Options),
 }
@@ -47,7 +44,8 @@ async fn main() -> anyhow::Result<()> {
         .with_max_level(tracing_subscriber::filter::LevelFilter::WARN)
         .init();
     let registry = shop::registry(arguments.db.as_deref()).await?;
-    let session = Session::new(Db::open(arguments.db.as_deref())?, "front-desk");
+    let db = Db::open(arguments.db.as_deref())?;
+    let session = Session::new(db.clone(), "front-desk");
     match arguments.command {
         None => story::play(&registry, &session).await,
         Some(Command::Mcp { http }) => {
@@ -61,13 +59,8 @@ async fn main() -> anyhow::Result<()> {
             eprintln!("listening on {}", listening.url());
             listening.serve().await?;
         }
-        Some(Command::Web { port }) => web::serve(registry, session, port).await?,
-        Some(Command::Chat(options)) => {
-            // ring lacks post-quantum key exchange, but the alternative takes minutes to compile.
-            #[allow(deprecated)]
-            let _ = rustls::crypto::ring::default_provider().install_default();
-            chat::run(registry, session, options).await?;
-        }
+        Some(Command::Web(options)) => web::serve(registry, session, db, options).await?,
+        Some(Command::Chat(options)) => chat::run(registry, session, options).await?,
     }
     Ok(())
 }

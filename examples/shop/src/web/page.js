@@ -1,26 +1,15 @@
-// Everything from a model or a tool goes in as `textContent`, never as markup.
+// The orders, and the prompts of the browser's own agent.
+
+import { byId, element, post } from "./dom.js";
 
 /** @typedef {{order_id: string, item: string, placed_on: string, status: string, total_cents: number}} Order */
 /** @typedef {{tool: string, arguments: Record<string, unknown>, reason: string, escapeHidden(text: string): string}} Question */
 
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-/**
- * @param {string} tag
- * @param {string} text
- */
-const element = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
-
 const euros = new Intl.NumberFormat("en", { style: "currency", currency: "EUR" });
 
-async function showOrders() {
+export async function showOrders() {
   const email = /** @type {HTMLInputElement} */ (byId("email")).value;
-  const response = await fetch("/tools", {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify({ name: "search_orders", arguments: { email } }),
-  });
+  const response = await post("/tools", { name: "search_orders", arguments: { email } });
   /** @type {{text: string, json?: Order[]}} */
   const { text, json: orders = [] } = await response.json();
   const rows = orders.map((order) => {

@@ -1,7 +1,7 @@
 //! The shop's tools, and the four ways in which they are served.
 
-mod browser;
 mod chat;
 mod mcp;
 mod restart;
 mod tools;
+mod web;

@@ -1,6 +1,6 @@
 //! The prompt on the terminal.
 
-use super::harness::{Run, calls, says, scripted};
+use super::harness::{Run, call, calls, says, scripted, stream};
 
 /// The model refunds an order, and then looks for refunded ones.
 fn refund(typed: &str) -> Run {
@@ -43,6 +43,19 @@ fn anything_else_runs_nothing() {
         );
         assert!(!results[1].contains("Desk lamp"));
     }
+}
+
+#[test]
+fn each_refund_of_one_reply_is_asked_about() {
+    let refund = |index, id| {
+        let arguments = format!(r#"{{"order_id": "{id}", "reason": "Broken"}}"#);
+        call(index, "refund_order", &arguments)
+    };
+    let both = [refund(0, "ORD-1001"), refund(1, "ORD-1002")];
+    let replies = [stream(both, Some("tool_calls")), says("Bye.")];
+    let run = scripted(replies, &["Refund both."], "n\ny\n");
+    assert!(run.results()[0].starts_with("DECLINED"), "{run:?}");
+    assert_eq!(run.results()[1], "8.50 EUR was paid back for ORD-1002.");
 }
 
 #[test]

@@ -17,10 +17,18 @@ fn broken_arguments_go_back_to_the_model() {
 }
 
 #[test]
-fn an_empty_or_failed_reply_is_an_error_that_says_why() {
+fn a_model_that_keeps_saying_nothing_is_an_error() {
+    let run = scripted(vec![says(" "); 3], &["Hello."], "");
+    assert!(
+        !run.succeeded && run.stderr.contains("were empty"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_failed_reply_is_an_error_that_says_why() {
     let error = json!({"error": {"message": "no such model"}});
     for (reply, why) in [
-        (says(" "), "the model's reply was empty"),
         (Reply::json(404, &error), "no such model"),
         (Reply::events([error]), "no such model"),
         (

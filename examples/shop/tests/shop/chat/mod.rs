@@ -2,6 +2,6 @@
 
 mod approval;
 mod failures;
-mod harness;
+pub(crate) mod harness;
 mod recorded;
 mod streaming;

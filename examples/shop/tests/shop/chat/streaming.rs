@@ -26,11 +26,12 @@ fn interleaved_calls_and_split_characters_are_put_together() {
 
 #[test]
 fn lines_of_input_are_one_conversation_that_outlives_a_failure() {
-    let run = scripted([says("A"), says(""), says("C")], &[], "one\n\ntwo\nthree\n");
+    let replies = [says("A"), stream([], None), says("C")];
+    let run = scripted(replies, &[], "one\n\ntwo\nthree\n");
     let messages = run.requests[2]["messages"].as_array().unwrap().iter();
     let contents: Vec<_> = messages.map(|message| &message["content"]).collect();
     assert_eq!(contents, ["one", "A", "two", "three"]);
-    assert!(run.succeeded && run.stderr.contains("was empty"), "{run:?}");
+    assert!(run.succeeded && run.stderr.contains("cut off"), "{run:?}");
 }
 
 #[test]

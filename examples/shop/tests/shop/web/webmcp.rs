@@ -43,7 +43,7 @@ fn the_pages_tools_register_and_reach_sqlite() {
     let browser = Command::new("node")
         .arg(concat!(
             env!("CARGO_MANIFEST_DIR"),
-            "/tests/shop/browser.cjs"
+            "/tests/shop/web/webmcp.cjs"
         ))
         .arg(setup.to_string())
         .status();

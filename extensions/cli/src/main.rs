@@ -1,4 +1,4 @@
-//! `toolcheck`: lints, compares, shows, exports, calls and evaluates a set of tools.
+//! `toolcheck`: lints, compares, shows, exports, calls, evaluates and serves a set of tools.
 
 mod commands;
 mod remote;
@@ -12,7 +12,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 use tool_runtime::escape_hidden;
 
-use commands::{GlobalArgs, call, diff, eval, export, lint, show};
+use commands::{GlobalArgs, call, diff, eval, export, lint, serve, show};
 
 /// Know that a set of tools for a language model is good
 #[derive(Parser)]
@@ -44,6 +44,8 @@ enum Command {
     Call(call::Arguments),
     /// Measure how well a model uses the tools
     Eval(Box<eval::Arguments>),
+    /// Serve other MCP servers' tools again, with checks, repairs and guards in front
+    Serve(serve::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -58,6 +60,7 @@ fn main() -> ExitCode {
         Command::Export(arguments) => export::run(arguments, global),
         Command::Call(arguments) => call::run(arguments, global),
         Command::Eval(arguments) => eval::run(*arguments, global),
+        Command::Serve(arguments) => serve::run(arguments, global),
     };
     match passed {
         Ok(true) => ExitCode::SUCCESS,

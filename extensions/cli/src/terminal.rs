@@ -37,3 +37,11 @@ pub(crate) fn eprint(text: &str) {
     // There is nowhere left to report a failure.
     let _: io::Result<()> = writeln!(anstream::stderr(), "{}", escape_commands(text));
 }
+
+pub(crate) fn warn(text: &str) {
+    eprint(&format!(
+        "{}: {}",
+        paint(WARNING, "warning"),
+        escape_hidden(text)
+    ));
+}

@@ -20,6 +20,8 @@
 mod auth;
 #[cfg(feature = "client")]
 mod client;
+#[cfg(feature = "client")]
+mod config;
 mod error;
 mod handle;
 mod in_flight;
@@ -34,10 +36,14 @@ pub use auth::bearer::Bearer;
 pub use auth::identity::{Identity, TokenError};
 #[cfg(feature = "client")]
 pub use client::{Answer, Client, ClientBuilder, ClientError, ClientErrorKind, LeftOut, Question};
+#[cfg(feature = "client")]
+pub use config::{error::ConfigError, file::Config, server::ConfiguredServer};
 pub use error::Error;
 pub use handle::ServerHandle;
 #[cfg(feature = "rmcp")]
 pub use output::into_output;
+#[cfg(feature = "client")]
+pub use protocol::relay::ask::ask_client;
 #[cfg(feature = "rmcp")]
 pub use protocol::routes::Routes;
 pub use request::Request;

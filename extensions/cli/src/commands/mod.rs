@@ -5,6 +5,7 @@ pub(crate) mod diff;
 pub(crate) mod eval;
 pub(crate) mod export;
 pub(crate) mod lint;
+pub(crate) mod serve;
 pub(crate) mod show;
 
 use std::time::Duration;

@@ -18,7 +18,7 @@ use tool_runtime::{Registry, ToolError};
 
 use super::received::{Received, sent_arguments};
 use super::revision::Revision;
-use super::{Admission, RequestContext, call, listing, param_headers, protocol_error};
+use super::{Admission, RequestContext, listing, param_headers, protocol_error};
 use crate::handle::ServerHandle;
 use crate::in_flight::InFlight;
 use crate::request::Request;
@@ -32,6 +32,8 @@ pub(crate) struct Handler<C> {
     pub(crate) in_flight: Arc<InFlight>,
     pub(crate) info: ServerConfig,
     pub(crate) relies_on_client: bool,
+    #[cfg(feature = "client")]
+    relay: super::relay::calls::Calls,
 }
 
 impl<C: Send + Sync + 'static> Handler<C> {
@@ -45,6 +47,8 @@ impl<C: Send + Sync + 'static> Handler<C> {
             in_flight: Arc::new(InFlight::new()),
             info: ServerConfig::new(capabilities).with_server_info(name),
             relies_on_client: false,
+            #[cfg(feature = "client")]
+            relay: Default::default(),
         }
     }
 
@@ -110,12 +114,22 @@ impl<C: Send + Sync + 'static> Handler<C> {
         let headers = (http.as_ref())
             .filter(|_| Revision::of(rpc) >= Revision::Stateless)
             .map(|http| param_headers::of(&http.headers));
+        #[cfg(feature = "client")]
+        let subject = http.as_ref().and_then(|http| http.extensions.get());
+        #[cfg(feature = "client")]
+        let subject = subject.map(|crate::auth::identity::Subject(name)| name.clone());
         let admission = self.admit(http).await;
         if let (Some(headers), Ok((view, _))) = (headers, &admission) {
             let arguments = sent_arguments(rpc).unwrap_or_else(|| json!(request.arguments).into());
             param_headers::check(&headers, view, &request.name, &arguments)?;
         }
-        call::handle(request, admission, rpc, self.relies_on_client).await
+        #[cfg(feature = "client")]
+        return self
+            .relay
+            .handle(request, admission, subject, rpc, self.relies_on_client)
+            .await;
+        #[cfg(not(feature = "client"))]
+        super::call::handle(request, admission, rpc, self.relies_on_client).await
     }
 }
 

@@ -7,6 +7,8 @@ pub(crate) mod handler;
 mod listing;
 mod param_headers;
 pub(crate) mod received;
+#[cfg(feature = "client")]
+pub(crate) mod relay;
 mod result;
 mod revision;
 #[cfg(feature = "rmcp")]

@@ -63,8 +63,11 @@ async fn forward_progress(
             Ok(()) = reports.changed(), if token.is_some() => reports.borrow_and_update().clone(),
             _ = &mut ended => return,
         };
-        if let (Some(report), Some(token)) = (report, &token) {
-            let mut progress = ProgressNotificationParam::new(token.clone(), report.done());
+        // After a question, the call answers to the request that brought the answer.
+        #[cfg(feature = "client")]
+        let rpc = &super::relay::caller::latest_request().unwrap_or_else(|| rpc.clone());
+        if let (Some(report), Some(token)) = (report, rpc.meta.get_progress_token()) {
+            let mut progress = ProgressNotificationParam::new(token, report.done());
             progress.total = report.total().filter(|total| total.is_finite());
             progress.message = report.message().map(str::to_owned);
             if let Err(error) = rpc.peer.notify_progress(progress).await {

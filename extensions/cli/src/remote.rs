@@ -72,7 +72,7 @@ pub(crate) async fn connect(
     let mut command = Command::new(program);
     command.args(arguments);
     client.spawn(command).await.map_err(|error| {
-        if error.message().starts_with("cannot start") {
+        if error.kind() == ClientErrorKind::InvalidSetting {
             anyhow!("{error}; --mcp takes a program and its arguments with no shell syntax, or a URL that starts with http:// or https://")
         } else {
             explain(error)

@@ -1,5 +1,6 @@
 //! Serves a [`Registry`](tool_runtime::Registry) over the Model Context Protocol, on stdio or
 //! streamable HTTP, in revisions 2025-11-25 and 2026-07-28. It runs under tokio.
+//! With the feature `client`, a `Client` gives a registry the tools of any other server.
 //!
 //! ```no_run
 //! use tool_runtime::{Registry, tool, tools};

@@ -70,3 +70,56 @@ fn falling_back_after_silence_is_said() {
         ran.err
     );
 }
+
+#[test]
+fn a_url_and_its_headers_stand_wherever_a_command_does() {
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let server = tool_mcp::Server::per_request(registry(), |registry, request| async move {
+        match request.header("x-key") {
+            Some("open: sesame") => Ok((registry, ())),
+            key => Err(tool_runtime::ToolError::forbidden(format!(
+                "Bad key {key:?}."
+            ))),
+        }
+    });
+    let listening = runtime.block_on(server.bind(0)).unwrap();
+    let url = listening.url().to_owned();
+    runtime.spawn(listening.serve());
+    let with = |header, arguments: &[&str]| {
+        run(
+            toolcheck(arguments).args(["--mcp", &url, "--header", header]),
+            "",
+        )
+    };
+    for (arguments, expected) in [
+        (&["export", "--format", "anthropic"][..], "double"),
+        (&["call", "double", r#"{"number": 21}"#], "42"),
+        (&["diff", "--mcp", &url], "No changes."),
+    ] {
+        let ran = with("X-Key: open: sesame", arguments);
+        assert!(
+            ran.code == 0 && ran.out.contains(expected),
+            "{}{}",
+            ran.out,
+            ran.err
+        );
+    }
+    for (header, cause) in [("X-Key: hunter2", "Bad key"), ("hunter2", "'Name: value'")] {
+        let ran = with(header, &["lint"]);
+        ran.cannot_run(cause);
+        assert!(!ran.err.contains("hunter2"), "{}", ran.err);
+    }
+    run(&mut toolcheck(&["show", &url]), "").cannot_run("--mcp URL");
+    against("real", &["show", "MCP", "--header", "X-Key: 1"]).cannot_run("give its URL");
+}
+
+#[test]
+fn lint_sees_a_tool_that_no_registry_would_take() {
+    let ran = against("malformed", &["lint", "MCP"]);
+    assert!(
+        ran.code == 1 && ran.out.contains("a b"),
+        "{}{}",
+        ran.out,
+        ran.err
+    );
+}

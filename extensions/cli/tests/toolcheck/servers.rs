@@ -77,6 +77,9 @@ fn serve_with_handshake(kind: &str) {
             ("paged" | "deaf", "tools/list") if request["params"]["cursor"] == "2" => {
                 json!({"result": {"tools": page("second")}})
             }
+            ("malformed", "tools/list") => {
+                json!({"result": {"tools": [{"name": "a b", "inputSchema": {"required": "id"}}]}})
+            }
             (_, "tools/list") => json!({"result": {"tools": page("first"), "nextCursor": "2"}}),
             _ => {
                 eprintln!("KeyError: 'id'");

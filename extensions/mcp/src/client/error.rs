@@ -15,9 +15,9 @@ pub struct ClientError {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ClientErrorKind {
-    /// The URL or a header is not valid. Nothing was sent.
+    /// The URL or a header is not valid, or the program cannot be run. Nothing was sent.
     InvalidSetting,
-    /// The server could not be started or reached, or is too busy. It did nothing.
+    /// The server is down, or too busy. It did nothing.
     Unavailable,
     /// The server answered 401 or 403. It did nothing.
     Unauthorized,

@@ -113,7 +113,7 @@ impl Client {
     }
 
     /// Calls a tool by the server's name for it, with no check, pin or cap, and gives the result as
-    /// the server wrote it. Dropping the future cancels the call.
+    /// the server wrote it, but for secrets in an error. Dropping the future cancels the call.
     ///
     /// # Errors
     /// If there is no result. A tool's own failure is a result with `isError`.
@@ -126,7 +126,9 @@ impl Client {
             info: None,
         };
         let run = |connection: Arc<_>| async move { call.run(&connection).await };
-        self.session.with_connection(run).await
+        let mut answer = self.session.with_connection(run).await?;
+        result::redact_error(&mut answer, &self.session.settings.secrets);
+        Ok(answer)
     }
 
     /// The revision of MCP in use, such as `2026-07-28`.

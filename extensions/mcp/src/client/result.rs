@@ -3,6 +3,7 @@
 use rmcp::model::{CallToolResult, ContentBlock, MetaObject};
 use serde_json::{Value, from_value};
 use tool_runtime::{ErrorKind, Output, ToolError};
+use tool_schema::json::rewrite_value_strings;
 
 use super::error::{ClientError, ClientErrorKind};
 use super::secrets::Secrets;
@@ -38,6 +39,13 @@ pub(super) fn output(result: Value, secrets: &Secrets) -> Result<Output, ToolErr
         result.meta = Some(MetaObject(meta.collect()));
     }
     into_output(result).map_err(|error| reported(secrets.redact(error.message())))
+}
+
+/// Hides secrets in a result that stays JSON, if it is an error.
+pub(super) fn redact_error(result: &mut Value, secrets: &Secrets) {
+    if result["isError"] == true {
+        rewrite_value_strings([result], &mut |text| *text = secrets.redact(text));
+    }
 }
 
 /// One bad part must not cost the others.

@@ -66,8 +66,11 @@ async fn a_failure_reaches_the_model_without_a_secret() {
     let script = Script::new();
     let mut command = script.command();
     command.env("API_KEY", "sk-123456789");
-    let tools = registry(&Client::spawn(command).await.unwrap()).await;
-    let said = "No account for sk-123456789.";
+    let client = Client::spawn(command).await.unwrap();
+    let (tools, said) = (registry(&client).await, "No account for sk-123456789.");
+    let raw = json!({"isError": true, "content": [{"type": "text", "text": said}]});
+    let raw = client.call("reply", &raw).await.unwrap();
+    assert_eq!(raw["content"][0]["text"], "No account for ***.");
     for (tool, arguments, code) in [
         (
             "reply",

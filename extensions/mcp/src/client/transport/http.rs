@@ -26,7 +26,7 @@ const SESSION: &str = "mcp-session-id";
 const VERSION: &str = "mcp-protocol-version";
 const EVENTS: &str = "text/event-stream";
 /// The wait before a stream is opened again, unless the server names a longer one.
-const RETRY: Duration = Duration::from_millis(250);
+const RETRY: Duration = Duration::from_secs(1);
 /// How long a server has to take the last messages of a session.
 const FAREWELL: Duration = Duration::from_secs(1);
 
@@ -94,11 +94,12 @@ impl Http {
         let mut position = Position::default();
         while self.session.get().is_some()
             && let Ok(response) = self.open_stream(&position).await
-            && self
-                .read_events(response, None, &mut position)
-                .await
-                .is_ok()
         {
+            // A proxy may cut a stream that is idle, which is no fault of the server's.
+            let read = self.read_events(response, None, &mut position).await;
+            if read.is_err_and(|error| error.kind() == ClientErrorKind::Protocol) {
+                return;
+            }
             sleep(position.retry.max(RETRY)).await;
         }
     }

@@ -36,7 +36,7 @@ pub(super) fn start(
             Some(folder) => format!("cannot start `{program}` in {folder:?}: {why}"),
             None => format!("cannot start `{program}`: {why}"),
         };
-        ClientError::new(ClientErrorKind::Unavailable, message)
+        ClientError::new(ClientErrorKind::InvalidSetting, message)
     };
     let mut process = Process::spawn(command).map_err(|why| cannot_start(command, &why))?;
     let child = &mut process.child;

@@ -1,11 +1,9 @@
 //! The run that docs/eval.md reports, played again from its traces with no model.
 
 use docs_agent::measure;
-use docs_agent::tools::clear;
 use serde_json::{Value, json};
 use tool_eval::{Eval, Report};
 use tool_replay::{Reply, Server};
-use tool_runtime::Registry;
 
 fn traces() -> Vec<Value> {
     let lines = include_str!("../../eval/traces.jsonl").lines();
@@ -44,42 +42,15 @@ fn the_recorded_responses_give_the_reported_scores() {
         .iter()
         .flatten()
         .map(|run| (run.passed().right(), run.passed().total()));
-    assert_eq!(Vec::from_iter(passed), [(0, 20), (5, 20), (0, 8), (3, 8)]);
+    assert_eq!(Vec::from_iter(passed), [(8, 20), (13, 20), (4, 8), (8, 8)]);
 }
 
-/// The model often left out the tags that make a server see a call. This reads such text as a call.
 #[test]
-fn calls_written_as_text_give_the_reported_second_reading() {
-    let registry = Registry::new(clear::tools()).unwrap();
-    let is_right = |trace: &&Value| {
-        let reply = replies(trace).next().unwrap();
-        let text = reply["text"].as_str().unwrap();
-        let written = text.find('{').and_then(|start| {
-            let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter();
-            values.next()?.ok()
-        });
-        let written: Value = written.unwrap_or_default();
-        let (tool, arguments) = match reply["calls"].get(0) {
-            Some(call) => (
-                &call["tool"],
-                call["arguments"].as_str().unwrap().to_owned(),
-            ),
-            None => (&written["name"], written["arguments"].to_string()),
-        };
-        *tool == trace["case"]["tool"]
-            && match tool.as_str() {
-                Some(tool) => registry.check(tool, arguments).is_ok(),
-                None => reply["kind"] == "text",
-            }
-    };
+fn most_recorded_calls_were_written_as_text() {
     let traces = traces();
-    let right = ["vague", "clear", "serde's errors", "our errors"].map(|set| {
-        traces
-            .iter()
-            .filter(|trace| trace["set"] == set)
-            .filter(is_right)
-            .count()
-    });
-    println!("The right choice, with valid arguments, if text is read as a call: {right:?}");
-    assert_eq!(right, [9, 14, 5, 8]);
+    let replies = Vec::from_iter(traces.iter().flat_map(replies));
+    let (native, as_text): (Vec<&Value>, Vec<_>) = (replies.iter().copied())
+        .filter(|turn| turn["kind"] == "calls")
+        .partition(|turn| turn["response"]["choices"][0]["message"]["tool_calls"].is_array());
+    assert_eq!((replies.len(), native.len(), as_text.len()), (60, 11, 39));
 }

@@ -70,6 +70,20 @@ fn a_trial_is_read_back_only_in_its_own_version() {
 }
 
 #[test]
+fn traces_of_the_first_release_open_whole() {
+    let stored = include_str!("traces-de9e8b6.jsonl");
+    for line in stored.lines() {
+        let trial: Trial = serde_json::from_str(line).unwrap();
+        assert_eq!(json!(trial), line.parse::<serde_json::Value>().unwrap());
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("traces.jsonl");
+    fs::write(&file, stored).unwrap();
+    run(&file, &declared("set"), 3).unwrap();
+    assert!(fs::read_to_string(&file).unwrap().starts_with(stored));
+}
+
+#[test]
 fn a_run_can_be_made_on_another_thread() {
     let server = Server::script([says("Hi.")]).unwrap();
     let (eval, tools, cases) = (eval(&server), declared("set"), cases(&["no_tool = true"]));

@@ -29,9 +29,12 @@ function makeCard({ token, tool, reason, arguments: input }) {
   const approve = element("button", "Approve", "main");
   const edit = element("button", "Edit");
   const deny = element("button", "Deny");
-  approve.onclick = () =>
-    act(editor.value === input ? { action: "approve", token } : { action: "edit", token, arguments: editor.value });
-  deny.onclick = () => act({ action: "deny", token });
+  // The next card moves into this one's place, so the second half of a double click must not count.
+  /** @type {(click: MouseEvent, action: object) => unknown} */
+  const decide = (click, action) => click.detail < 2 && act({ ...action, token });
+  approve.onclick = (click) =>
+    decide(click, editor.value === input ? { action: "approve" } : { action: "edit", arguments: editor.value });
+  deny.onclick = (click) => decide(click, { action: "deny" });
   edit.onclick = () => {
     shown.replaceWith(editor);
     edit.hidden = true;
@@ -72,7 +75,7 @@ async function follow(response) {
 }
 
 /**
- * Sends an action, if there is one, and brings the page up to date. Says whether that worked.
+ * Sends an action, if there is one, and brings the page up to date.
  * @param {object} [action]
  */
 async function act(action) {
@@ -82,10 +85,8 @@ async function act(action) {
   try {
     if (action) await follow(await post("/chat", action));
     await refresh();
-    return true;
   } catch (error) {
     byId("problem").textContent = error instanceof TypeError ? "The shop did not answer. Try again." : String(error);
-    return false;
   } finally {
     chat.disabled = false;
     byId("scroll").scrollTo(0, byId("scroll").scrollHeight);
@@ -96,8 +97,12 @@ byId("say").addEventListener("submit", async (event) => {
   event.preventDefault();
   const words = /** @type {HTMLInputElement} */ (byId("words"));
   const text = words.value;
+  const said = () => document.querySelectorAll(".user").length;
+  const before = said();
   words.value = "";
-  if (!(await act({ action: "say", text }))) words.value = text;
+  await act({ action: "say", text });
+  // A message that the shop did not take is not lost.
+  if (said() === before) words.value = text;
   words.focus();
 });
 byId("resume").addEventListener("click", () => act({ action: "resume" }));

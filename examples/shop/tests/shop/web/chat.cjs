@@ -49,8 +49,14 @@ const scenes = {
     await kill();
     await press(page, "Approve", card(lamp));
     assert.match(await problem(page), /did not answer/);
+    await page.getByLabel("Message").fill("Hello?");
+    await press(page, "Send");
+    assert.equal(await page.getByLabel("Message").inputValue(), "Hello?");
     await start(url.port);
     await press(page, "Approve", card(lamp));
+    // The second half of a double click decides nothing.
+    await card(notebook).getByRole("button", { name: "Approve" }).dispatchEvent("click", { detail: 2 });
+    await idle(page);
     assert.deepEqual(await texts(page, ".card p"), [notebook]);
 
     // A decision that waits for another survives too.

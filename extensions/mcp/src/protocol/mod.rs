@@ -1,6 +1,8 @@
 //! Answers MCP's requests from a registry, whatever the transport.
 
 mod call;
+#[cfg(feature = "client")]
+mod caller;
 mod confirm;
 pub(crate) mod connection;
 pub(crate) mod handler;

@@ -65,7 +65,7 @@ async fn forward_progress(
         };
         // After a question, the call answers to the request that brought the answer.
         #[cfg(feature = "client")]
-        let rpc = &super::relay::caller::latest_request().unwrap_or_else(|| rpc.clone());
+        let rpc = &super::caller::latest_request().unwrap_or_else(|| rpc.clone());
         if let (Some(report), Some(token)) = (report, rpc.meta.get_progress_token()) {
             let mut progress = ProgressNotificationParam::new(token, report.done());
             progress.total = report.total().filter(|total| total.is_finite());

@@ -10,6 +10,8 @@ mod library;
 mod output;
 mod parts;
 mod published_schema;
+#[cfg(feature = "client")]
+mod relay;
 mod results;
 #[cfg(feature = "rmcp")]
 mod routes;

@@ -28,5 +28,7 @@ pub(super) async fn list(upstreams: &Upstreams, registry: &Registry<()>) -> anyh
             }
         }
     }
+    // A saved list then changes only when a tool does.
+    tools.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
     Ok(json!({"version": 1, "tools": tools}))
 }

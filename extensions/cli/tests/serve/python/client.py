@@ -113,8 +113,12 @@ async def ended_by(stop: signal.Signals | None, *flags: str) -> int:
         assert [is_running(pid) for pid in recorded("pids")[-3:]] == [True] * 3
         if flags:
             async with Client(started.split()[-1]) as client:
-                assert text(await client.call_tool("find_tickets", SLIP)) == "3 high tickets"
-        if stop is None:
+                await client.list_tools()
+                write = asyncio.create_task(client.call_tool("add_ticket", {"title": "Leak", "seconds": 1}))
+                await until(lambda: recorded("tickets") == ["Leak"])
+                serve.send_signal(stop)
+                assert text(await write) == "Added."
+        elif stop is None:
             serve.stdin.close()
         else:
             serve.send_signal(stop)

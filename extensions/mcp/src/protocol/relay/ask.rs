@@ -11,10 +11,10 @@ use rmcp::{Peer, RoleServer};
 use serde_json::{Value, from_value};
 use tokio::sync::oneshot;
 
-use super::caller::{CALLER, OpenQuestion};
 use super::calls::PATIENCE;
 use crate::client::{Answer, Question};
 use crate::protocol::RequestContext;
+use crate::protocol::caller::{CALLER, OpenQuestion};
 use crate::protocol::received::draining;
 use crate::protocol::revision::Revision;
 

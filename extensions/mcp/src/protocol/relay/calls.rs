@@ -14,7 +14,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tool_runtime::{Call, ErrorKind, Outcome, ToolError};
 
-use super::caller::{CALLER, Caller, OpenQuestion};
+use crate::protocol::caller::{CALLER, Caller, OpenQuestion};
 use crate::protocol::received::draining;
 use crate::protocol::revision::Revision;
 use crate::protocol::{Admission, RequestContext, call, confirm, result};

@@ -1,5 +1,4 @@
 //! Passes the questions of a server behind this one on to this one's client.
 
 pub(crate) mod ask;
-pub(super) mod caller;
 pub(super) mod calls;

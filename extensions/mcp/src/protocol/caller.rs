@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rmcp::model::{ElicitRequest, ElicitResult};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::protocol::RequestContext;
+use super::RequestContext;
 
 tokio::task_local! {
     pub(super) static CALLER: Arc<Caller>;
@@ -24,6 +24,6 @@ pub(super) struct OpenQuestion {
 }
 
 /// The latest request of the call that is running, if its client can be asked.
-pub(in crate::protocol) fn latest_request() -> Option<RequestContext> {
+pub(super) fn latest_request() -> Option<RequestContext> {
     CALLER.try_with(|caller| caller.rpc.clone()).ok()
 }

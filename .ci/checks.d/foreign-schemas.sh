@@ -7,3 +7,4 @@ fi
 cargo check --package tool-runtime --no-default-features --features foreign-schemas --locked
 cargo clippy --workspace --features foreign-schemas --lib --test dispatch --locked -- -D warnings
 cargo test --workspace --features foreign-schemas --test dispatch --locked -- --include-ignored
+cargo test --workspace --features foreign-schemas --test server --locked conformance -- --ignored

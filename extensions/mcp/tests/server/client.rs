@@ -41,7 +41,7 @@ pub(crate) fn accept() -> Value {
 }
 
 pub(crate) struct Client {
-    url: Uri,
+    pub(crate) url: Uri,
     revision: &'static str,
     capabilities: Value,
     next_id: AtomicU32,
@@ -60,38 +60,50 @@ impl Client {
     }
 
     pub(crate) async fn connect(url: &str, revision: &'static str, capabilities: Value) -> Self {
-        let hello = json!({
-            "protocolVersion": revision, "capabilities": capabilities, "clientInfo": {"name": "test", "version": "1"},
-        });
-        let mut client = Self {
+        let mut client = Self::new(url, revision, capabilities);
+        client.initialize().await;
+        client
+    }
+
+    /// A client that has sent nothing yet.
+    pub(crate) fn new(url: &str, revision: &'static str, capabilities: Value) -> Self {
+        Self {
             url: url.parse().unwrap(),
             revision,
             capabilities,
             next_id: AtomicU32::new(1),
             headers: Vec::new(),
             received: Mutex::default(),
-        };
-        if revision != NEW {
-            let mut reply = client.send("initialize", hello).await;
-            reply.next().await;
-            let session = reply.response.headers()["mcp-session-id"]
-                .to_str()
-                .unwrap()
-                .to_owned();
-            client.headers.push(("mcp-session-id", session));
-            client
-                .post(json!({"method": "notifications/initialized"}))
-                .await;
         }
-        client
+    }
+
+    pub(crate) async fn initialize(&mut self) {
+        if self.revision == NEW {
+            return;
+        }
+        let hello = json!({
+            "protocolVersion": self.revision, "capabilities": self.capabilities, "clientInfo": {"name": "test", "version": "1"},
+        });
+        let mut reply = self.send("initialize", hello).await;
+        reply.next().await;
+        let session = reply.response.headers().get("mcp-session-id");
+        let session = session.map(|id| ("mcp-session-id", id.to_str().unwrap().to_owned()));
+        self.headers.extend(session);
+        self.post(json!({"method": "notifications/initialized"}))
+            .await;
     }
 
     pub(crate) async fn post(&self, mut message: Value) -> Reply<'_> {
         message["jsonrpc"] = "2.0".into();
+        let body = message.to_string();
+        self.http("POST", message, body).await
+    }
+
+    /// Sends any `body`, with the headers that go with `message`.
+    pub(crate) async fn http(&self, method: &str, message: Value, body: String) -> Reply<'_> {
         let address = self.url.authority().unwrap().as_str();
-        let mut request = hyper::Request::post(self.url.path())
-            .body(message.to_string())
-            .unwrap();
+        let request = hyper::Request::builder().method(method);
+        let mut request = request.uri(self.url.path()).body(body).unwrap();
         let usual = [
             ("host", Some(address)),
             ("content-type", Some("application/json")),
@@ -122,15 +134,45 @@ impl Client {
         }
     }
 
-    pub(crate) async fn send(&self, method: &str, mut params: Value) -> Reply<'_> {
+    /// A request with no body.
+    pub(crate) async fn bare(&self, method: &str) -> Reply<'_> {
+        self.http(method, json!({"method": method}), String::new())
+            .await
+    }
+
+    /// The stream on which this client's revision gets notices.
+    pub(crate) async fn listen(&self) -> Reply<'_> {
+        if self.revision != NEW {
+            let stream = self.bare("GET").await;
+            assert_eq!(stream.response.status(), 200);
+            return stream;
+        }
+        let wanted = json!({"notifications": {"toolsListChanged": true}});
+        let mut stream = self.send("subscriptions/listen", wanted).await;
+        let first = stream.next().await;
+        assert_eq!(first["method"], "notifications/subscriptions/acknowledged");
+        stream
+    }
+
+    pub(crate) fn message(&self, method: &str, mut params: Value) -> Value {
         if self.revision == NEW {
             params["_meta"]["io.modelcontextprotocol/protocolVersion"] = NEW.into();
             params["_meta"]["io.modelcontextprotocol/clientCapabilities"] =
                 self.capabilities.clone();
         }
         let id = self.next_id.fetch_add(1, Ordering::SeqCst);
-        self.post(json!({"id": id, "method": method, "params": params}))
-            .await
+        json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params})
+    }
+
+    pub(crate) async fn send(&self, method: &str, params: Value) -> Reply<'_> {
+        self.post(self.message(method, params)).await
+    }
+
+    pub(crate) async fn status(&self) -> u16 {
+        let reply = self.send("tools/list", json!({})).await;
+        let status = reply.response.status().as_u16();
+        reply.end().await;
+        status
     }
 
     pub(crate) async fn request(&self, method: &str, params: Value) -> Value {
@@ -213,6 +255,13 @@ impl Reply<'_> {
                 None => self.unread.push(b'\n'),
             }
         }
+    }
+
+    /// Waits for the server to end the body, and gives what was left of it.
+    pub(crate) async fn end(mut self) -> String {
+        let rest = soon(self.response.into_body().collect()).await.unwrap();
+        self.unread.extend(rest.to_bytes());
+        String::from_utf8(self.unread).unwrap()
     }
 
     /// The notifications, and then the response.

@@ -6,6 +6,7 @@ mod cuts;
 mod decision_keys;
 mod faults;
 mod hooks;
+mod hosting;
 mod once;
 mod prompts;
 mod results;

@@ -56,7 +56,7 @@ async fn restock(
 
 /// Throw the stock away.
 #[tool(destructive, confirm)]
-fn scrap(
+pub(crate) fn scrap(
     #[context] log: &Log,
     /// How many units.
     units: u32,

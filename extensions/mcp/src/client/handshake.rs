@@ -45,10 +45,10 @@ pub(super) async fn first(
                 ));
             }
             // A server that could refuse is probably well, and need not be started twice.
-            ClientErrorKind::Refused if !is_http => {
-                if initialize(&mut connection, wait).await.is_ok() {
-                    return Ok((connection, None));
-                }
+            ClientErrorKind::Refused
+                if !is_http && initialize(&mut connection, wait).await.is_ok() =>
+            {
+                return Ok((connection, None));
             }
             _ => {}
         },

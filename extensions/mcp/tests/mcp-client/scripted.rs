@@ -182,7 +182,7 @@ fn run(id: &Value, params: &Value) -> Option<Value> {
             )));
         }
         "fail" => send(json!({"id": id, "error": arguments})),
-        "flood" => (1..).for_each(report),
+        "flood" => (1..u64::MAX).for_each(report),
         "hang" => report(1),
         "huge" => return Some(text("x".repeat(100_000))),
         "launch" => {

@@ -280,20 +280,3 @@ fn a_full_store_starts_no_write() {
     }
     assert!((1..100).contains(&failures));
 }
-
-#[test]
-fn write_fixture() {
-    let (shop, model, mut chat) = (
-        Shop::default(),
-        script(FORMAT, &[MIXED]),
-        start(&agent(FORMAT)),
-    );
-    let pending = shop.run_to_approval(&mut chat, &model);
-    chat.decide(pending[0].token(), Decision::Edit(json!({"n": 30})))
-        .unwrap();
-    std::fs::write(
-        "tests/agent-loop/state-1.json",
-        serde_json::to_string_pretty(chat.state()).unwrap() + "\n",
-    )
-    .unwrap();
-}

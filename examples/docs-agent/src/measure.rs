@@ -1,4 +1,4 @@
-//! The two experiments.
+//! The experiments.
 
 use std::path::Path;
 
@@ -23,7 +23,19 @@ pub fn endpoint(url: &str, model: &str) -> Endpoint {
 /// # Errors
 /// If the endpoint or the traces fail.
 pub fn descriptions(eval: &Eval<'_>) -> Result<[Run; 2]> {
-    let (project, cases) = (sample()?, include_str!("../eval/cases.toml").parse()?);
+    vague_and_clear(eval, include_str!("../eval/cases.toml"))
+}
+
+/// The vague tools and the clear ones, on whole tasks.
+///
+/// # Errors
+/// If the endpoint or the traces fail.
+pub fn tasks(eval: &Eval<'_>) -> Result<[Run; 2]> {
+    vague_and_clear(eval, include_str!("../eval/tasks.toml"))
+}
+
+fn vague_and_clear(eval: &Eval<'_>, cases: &str) -> Result<[Run; 2]> {
+    let (project, cases) = (sample()?, cases.parse()?);
     let vague = Registry::new(vague::tools())?;
     let clear = Registry::new(clear::tools())?;
     Ok([

@@ -33,6 +33,14 @@ impl Response {
     pub fn chunks(chunks: impl Stream<Item = Result<Value, ModelError>> + Send + 'static) -> Self {
         Self(Body::Chunks(chunks.boxed()))
     }
+
+    /// The JSON of a response that was not streamed. `None` for one that is.
+    pub fn into_whole(self) -> Option<Value> {
+        match self.0 {
+            Body::Whole(response) => Some(response),
+            Body::Chunks(_) => None,
+        }
+    }
 }
 
 impl fmt::Debug for Response {

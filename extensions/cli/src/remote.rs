@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use serde_json::Value;
 use tokio::runtime::Runtime;
-use tool_mcp::{Client, ClientBuilder, ClientError, ClientErrorKind};
+use tool_mcp::{Answer, Client, ClientBuilder, ClientError, ClientErrorKind};
 use tool_runtime::Declaration;
 
 use crate::reply::Reply;
@@ -80,6 +80,34 @@ pub(crate) async fn connect(
     })
 }
 
+fn builder(timeout: Duration) -> ClientBuilder {
+    // The command is the user's own, so it runs as it would from their shell.
+    let client = Client::builder().name("toolcheck").inherit_env(true);
+    (client.timeout(timeout)).max_duration(timeout.saturating_mul(30))
+}
+
+/// A connection for one trial of a task, which answers the server's requests for approval.
+pub(crate) async fn connect_for_task(
+    server: &str,
+    headers: &HeaderArgs,
+    timeout: Duration,
+    approves: bool,
+) -> anyhow::Result<Client> {
+    let client = builder(timeout).on_question(move |question| {
+        let answer = approval(question.schema()).filter(|_| approves);
+        std::future::ready(answer.unwrap_or(Answer::Decline))
+    });
+    Ok(connect(client, server, headers).await?.trust_hints(true))
+}
+
+/// Says yes to a form that has no field, or one checkbox. Any other asks for more than an approval.
+fn approval(form: &Value) -> Option<Answer> {
+    let fields = form["properties"].as_object().cloned().unwrap_or_default();
+    let is_approval = fields.len() <= 1 && fields.values().all(|field| field["type"] == "boolean");
+    let ticked = fields.into_iter().map(|(name, _)| (name, true.into()));
+    is_approval.then(|| Answer::Accept(ticked.collect()))
+}
+
 fn explain(error: ClientError) -> anyhow::Error {
     let advice = match error.kind() {
         ClientErrorKind::Timeout => "; if it is only slow, raise --mcp-timeout",
@@ -104,13 +132,7 @@ impl Remote {
         // A thread of its own answers the server's pings between requests.
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         let runtime = runtime.worker_threads(1).enable_all().build()?;
-        // The command is the user's own, so it runs as it would from their shell.
-        let client = Client::builder()
-            .name("toolcheck")
-            .inherit_env(true)
-            .timeout(timeout);
-        let client = client.max_duration(timeout.saturating_mul(30));
-        let client = runtime.block_on(connect(client, server, headers))?;
+        let client = runtime.block_on(connect(builder(timeout), server, headers))?;
         if let Some(warning) = client.warning() {
             eprint(&format!("{}: {warning}", paint(WARNING, "note")));
         }

@@ -5,16 +5,17 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use tool_runtime::{Call, Declaration};
-use tool_schema::raw;
+use tool_runtime::Call;
 
 use crate::error::Error;
-use crate::schema;
+use crate::pattern::Pattern;
+use crate::task::Task;
 use crate::tool_set::ToolSet;
 
 const VERSION: i64 = 1;
 
-/// Requests, each with the call that it should lead to. Parse them from TOML.
+/// Requests, each with the call that it should lead to, or with all that a whole task should do.
+/// Parse them from TOML.
 ///
 /// ```
 /// let cases: tool_eval::Cases = r#"
@@ -24,6 +25,12 @@ const VERSION: i64 = 1;
 ///     id = "greeting"
 ///     request = "Good morning!"
 ///     no_tool = true
+///
+///     [[task]]
+///     id = "count"
+///     request = "How many orders are open?"
+///     must_call = [{ tool = "count_orders" }]
+///     answer_contains = ["7"]
 /// "#.parse()?;
 /// # Ok::<(), tool_eval::Error>(())
 /// ```
@@ -31,6 +38,7 @@ const VERSION: i64 = 1;
 pub struct Cases {
     pub(crate) system: Option<String>,
     pub(crate) list: Vec<Case>,
+    pub(crate) tasks: Vec<Task>,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +54,8 @@ struct File {
     system: Option<String>,
     #[serde(default)]
     case: Vec<Case>,
+    #[serde(default)]
+    task: Vec<Task>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -82,8 +92,8 @@ impl FromStr for Cases {
             None => return Err(Error::cases(format!("begin with `version = {VERSION}`"))),
         }
         let file: File = toml::from_str(text).map_err(Error::cases)?;
-        if file.case.is_empty() {
-            return Err(Error::cases("there is none; add a [[case]]"));
+        if file.case.is_empty() && file.task.is_empty() {
+            return Err(Error::cases("there is none; add a [[case]] or a [[task]]"));
         }
         let mut ids = BTreeSet::new();
         for case in &file.case {
@@ -92,9 +102,16 @@ impl FromStr for Cases {
             }
             case.validate()?;
         }
+        for task in &file.task {
+            if !ids.insert(&task.id) {
+                return Err(task.error("two cases have this id"));
+            }
+            task.validate()?;
+        }
         Ok(Self {
             system: file.system,
             list: file.case,
+            tasks: file.task,
         })
     }
 }
@@ -106,20 +123,21 @@ impl Cases {
     /// # Errors
     /// If a case names a tool or a parameter that is not there, expects a value that the schema
     /// refuses, or has `bad_arguments` that give no error. Those are tried, unless that could write.
+    /// Also if there is a task, and the set cannot run its tools, or has one that writes and may not.
     pub fn check(&self, tools: &ToolSet<'_>) -> Result<(), Error> {
+        for task in &self.tasks {
+            tools.stage()?;
+            task.check(&tools.name, &tools.declarations, tools.writes)?;
+        }
         for case in &self.list {
-            let Some(name) = &case.tool else { continue };
-            let Some(tool) = tools.declaration(name) else {
-                let names: Vec<_> = tools.declarations.iter().map(|tool| tool.name()).collect();
-                let (set, names) = (&tools.name, names.join(", "));
-                return Err(case.error(&format!("{set} has no tool {name:?}; it has {names}")));
-            };
-            case.check_expected(tool)?;
+            let Some(call) = case.pattern() else { continue };
+            let tool = call.check(&tools.name, &tools.declarations);
+            let tool = tool.map_err(|reason| case.error(&reason))?;
             if let Some(bad) = &case.bad_arguments
                 && !tools.may_write(tool)
             {
                 // The schema cannot tell: a tool may refuse a valid call, and a server take an invalid one.
-                let call = Call::new(name.as_str(), json!(bad).to_string());
+                let call = Call::new(tool.name(), json!(bad).to_string());
                 if !tools.answer(&call, None)?.is_error {
                     return Err(case.nothing_to_recover_from());
                 }
@@ -138,33 +156,14 @@ impl Case {
         self.error("its bad_arguments gave no error, so there is nothing to recover from")
     }
 
-    fn check_expected(&self, tool: &Declaration) -> Result<(), Error> {
-        let (name, input) = (tool.name(), tool.input_schema());
-        let mut keys = self.arguments.keys().chain(self.contains.keys());
-        if let Some(key) = keys.find(|key| schema::lacks(input, key)) {
-            let known = raw::members(input.get("properties"));
-            let known: Vec<_> = known.map(|(key, _)| key).collect();
-            return Err(self.error(&format!(
-                "{name} has no parameter {key:?}; it has {known:?}"
-            )));
-        }
-        let mut keys = self.contains.keys();
-        if let Some(key) = keys.find(|key| schema::is_never_text(input, key)) {
-            return Err(self.error(&format!(
-                "{key} is not text, so put it in `arguments` and not in `contains`"
-            )));
-        }
-        let Some(checker) = schema::partial_checker(name, input) else {
-            return Ok(());
-        };
-        for (key, wanted) in &self.arguments {
-            if let Err(error) = checker.check(name, json!({key: wanted})) {
-                return Err(self.error(&format!(
-                    "it expects {key} = {wanted}, which the schema refuses. {error}"
-                )));
-            }
-        }
-        Ok(())
+    /// The call that is expected, if one is.
+    pub(crate) fn pattern(&self) -> Option<Pattern> {
+        Some(Pattern {
+            tool: self.tool.clone()?,
+            arguments: self.arguments.clone(),
+            contains: self.contains.clone(),
+            may_fail: false,
+        })
     }
 
     fn validate(&self) -> Result<(), Error> {
@@ -179,63 +178,11 @@ impl Case {
             "give either `tool = \"name\"` or `no_tool = true`"
         } else if self.no_tool && about_a_call {
             "with `no_tool`, give only `id` and `request`"
-        } else if self.arguments.values().any(has_date) {
+        } else if self.pattern().is_some_and(|call| call.has_date()) {
             "put dates and times in quotes, as JSON has none"
         } else {
             return Ok(());
         };
         Err(self.error(reason))
-    }
-
-    /// The first way in which a call is not what is expected, given its arguments as they were
-    /// `sent` and once `checked`. Parameters that the case does not name may have any value.
-    pub(crate) fn mismatch(&self, input: &Value, sent: &Value, checked: &Value) -> Option<String> {
-        let [given, expected, defaults] = [checked, &json!(self.arguments), &json!({})]
-            .map(|arguments| schema::with_defaults(input, arguments));
-        let describe = |key: &String| match &given[key] {
-            value if sent.get(key).is_some() || *value != defaults[key] => value.to_string(),
-            Value::Null => "omitted".to_owned(),
-            default => format!("omitted ({default} by default)"),
-        };
-        let unequal = (self.arguments.iter())
-            .find(|(key, wanted)| {
-                !equal(wanted, &given[key]) && !equal(&expected[key], &given[key])
-            })
-            .map(|(key, wanted)| format!("{key} is {}, not {wanted}", describe(key)));
-        unequal.or_else(|| {
-            let (key, part) = self.contains.iter().find(|(key, part)| {
-                let text = given[key].as_str();
-                !text.is_some_and(|text| text.to_lowercase().contains(&part.to_lowercase()))
-            })?;
-            Some(format!("{key} is {}, without {part:?}", describe(key)))
-        })
-    }
-}
-
-/// As `==`, but 2 and 2.0 are the same number.
-fn equal(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => {
-            a.as_f64() == b.as_f64()
-        }
-        (Value::Array(a), Value::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| equal(a, b))
-        }
-        (Value::Object(a), Value::Object(b)) => {
-            let same = |(key, a)| b.get(key).is_some_and(|b| equal(a, b));
-            a.len() == b.len() && a.iter().all(same)
-        }
-        _ => a == b,
-    }
-}
-
-/// The toml crate hands a bare date to serde as a table with a private key.
-fn has_date(value: &Value) -> bool {
-    match value {
-        Value::Array(items) => items.iter().any(has_date),
-        Value::Object(map) => {
-            (map.iter()).any(|(key, value)| key.starts_with("$__toml") || has_date(value))
-        }
-        _ => false,
     }
 }

@@ -1,6 +1,8 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
+pub(crate) type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
 /// Why a measurement could not be made. A model's wrong answer is a score, and not one of these.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

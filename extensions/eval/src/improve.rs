@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
-use tool_providers::Calling;
+use tool_providers::{Calling, ToolChoice};
 
 use crate::cases::Cases;
 use crate::error::Error;
@@ -46,7 +46,7 @@ impl Improvement {
 
 impl Eval<'_> {
     /// If `run`, of these tools and cases, [needs work](Run::needs_work): shows the model its mistakes
-    /// on half of the cases, asks for new descriptions, and runs the other half with them.
+    /// on half of the cases, asks for new descriptions, and runs the other half with them. Tasks take no part.
     ///
     /// # Errors
     /// As [`run`](Self::run), or if either half is of no use, or the model proposes nothing.
@@ -64,15 +64,18 @@ impl Eval<'_> {
         let is_hidden = |trial: &Trial| ids.contains(trial.case());
         let mut before = run.clone();
         before.trials.retain(is_hidden);
-        let shown = run.trials.iter().filter(|trial| !is_hidden(trial));
+        let shown = run
+            .trials
+            .iter()
+            .filter(|trial| trial.expected().is_some() && !is_hidden(trial));
         let mut seen = BTreeSet::new();
         let mistakes: Vec<_> = shown
             .filter(|trial| trial.failure.is_some() && seen.insert(trial.case()))
-            .map(|one| json!({"request": one.case.request, "expected": one.expected(), "mistake": one.failure}))
+            .map(|one| json!({"request": one.request(), "expected": one.expected(), "mistake": one.failure}))
             .take(MAX_MISTAKES)
             .collect();
         if before.trials.is_empty() || mistakes.is_empty() {
-            let reason = "half of the cases must show a mistake, and half test the mend; add cases";
+            let reason = "half of the single-call cases must show a mistake, and half test the mend; add cases";
             return Err(Error::improve(reason));
         }
 
@@ -112,7 +115,7 @@ impl Eval<'_> {
             .calling(Calling::Native)
             .wire(&[])
             .map_err(unusable)?;
-        let request = endpoint.request(&wire, None, &[wire.user(&prompt)]);
+        let request = wire.request(None, &[wire.user(&prompt)], ToolChoice::Auto);
         let response = endpoint.send(&request.map_err(unusable)?, &*self.progress)?;
         let text = wire.text(&response).map_err(unusable)?;
 
@@ -148,6 +151,7 @@ fn held_out(cases: &Cases) -> Cases {
         .step_by(2)
         .collect();
     let mut half = cases.clone();
+    half.tasks.clear();
     half.list.retain(|case| hidden.contains(&case.request));
     half
 }

@@ -7,16 +7,18 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 use tool_runtime::{Call, Declaration, Outcome, Registry, ToolError};
 
-use crate::error::Error;
-use crate::schema;
+use crate::error::{BoxError, Error};
+use crate::fixture::Fixture;
+use crate::play::{Played, Player};
+use crate::{runtime, schema};
 
-type BoxError = Box<dyn std::error::Error + Send + Sync>;
 type Check<'a> = dyn Fn(&Call) -> Result<Value, ToolError> + Send + Sync + 'a;
 type Runner<'a> = dyn Fn(&Call) -> Result<Answer, BoxError> + Send + Sync + 'a;
 type Reword<'a> = dyn Fn(&str, &str) -> Option<String> + Send + Sync + 'a;
+type Stage<'a> = dyn Fn(&Player<'_>) -> Result<Played, Error> + Send + Sync + 'a;
 
 /// Named tools to measure. A tool that is not declared read-only is checked and never run, unless
-/// [`run_writes`](Self::run_writes) says so.
+/// [`run_writes`](Self::run_writes) says so. Until then, a set that has one plays no task.
 #[derive(Clone)]
 pub struct ToolSet<'a> {
     pub(crate) name: String,
@@ -26,7 +28,11 @@ pub struct ToolSet<'a> {
     check: Arc<Check<'a>>,
     runner: Option<Arc<Runner<'a>>>,
     reword: Option<Arc<Reword<'a>>>,
-    writes: bool,
+    /// Where tasks are played.
+    stage: Option<Arc<Stage<'a>>>,
+    pub(crate) has_fixture: bool,
+    pub(crate) checks_state: bool,
+    pub(crate) writes: bool,
 }
 
 /// What a model reads after a call.
@@ -69,8 +75,8 @@ impl Answer {
 }
 
 impl<'a> ToolSet<'a> {
-    /// A registry's tools, run on the calling thread. If they need tokio, enter a multi-threaded
-    /// runtime first.
+    /// A registry's tools. A single call runs on the calling thread, and a task on one of its own.
+    /// The tools see the caller's tokio runtime if that is multi-threaded, and otherwise this crate's.
     pub fn new<C: Send + Sync + 'static>(
         name: impl Into<String>,
         registry: &'a Registry<C>,
@@ -82,9 +88,15 @@ impl<'a> ToolSet<'a> {
             positions: positions(registry.declarations()),
             check: Arc::new(|call| registry.check(call.tool(), call.arguments())),
             runner: Some(Arc::new(|call| {
-                let outcome = pollster::block_on(registry.call_one(context, call.clone()));
-                Ok(Answer::of(outcome))
+                let outcome = registry.call_one(context, call.clone());
+                Ok(Answer::of(runtime::block_on(
+                    &runtime::for_tools()?,
+                    outcome,
+                )))
             })),
+            stage: Some(Arc::new(|player| player.play(registry, context))),
+            has_fixture: false,
+            checks_state: false,
             reword: None,
             writes: false,
         }
@@ -112,13 +124,17 @@ impl<'a> ToolSet<'a> {
             positions: positions(declarations),
             check: Arc::new(check),
             runner: None,
+            stage: None,
+            has_fixture: false,
+            checks_state: false,
             reword: None,
             writes: false,
         }
     }
 
     /// Runs calls elsewhere, such as on an MCP server. It gets the tool's name and the arguments
-    /// unchecked, so that its own errors are measured. An `Err` ends the whole run.
+    /// unchecked, so that its own errors are measured. An `Err` ends the whole run. Tasks do not use it:
+    /// they need a [`fixture`](Self::fixture).
     #[must_use]
     pub fn runner(
         mut self,
@@ -128,6 +144,16 @@ impl<'a> ToolSet<'a> {
             Ok(arguments) => run(call.tool(), &arguments),
             Err(error) => Ok(Answer::error(error.to_string())),
         }));
+        // A task must not run the registry that the runner has replaced.
+        self.stage = self.stage.filter(|_| self.has_fixture);
+        self
+    }
+
+    /// Plays each trial of a task on an application of its own. Single-call cases do not use it.
+    #[must_use]
+    pub fn fixture<C: Sync + 'static>(mut self, fixture: Fixture<'a, C>) -> Self {
+        (self.has_fixture, self.checks_state) = (true, fixture.check.is_some());
+        self.stage = Some(Arc::new(move |player| fixture.play(player)));
         self
     }
 
@@ -151,6 +177,21 @@ impl<'a> ToolSet<'a> {
 
     pub(crate) fn declaration(&self, name: &str) -> Option<&Declaration> {
         self.declarations.get(*self.positions.get(name)?)
+    }
+
+    pub(crate) fn stage(&self) -> Result<&Stage<'a>, Error> {
+        let reason = match (&self.stage, &self.reword) {
+            (Some(stage), None) => return Ok(&**stage),
+            (Some(_), Some(_)) => "its errors are reworded, which only single-call cases support",
+            (None, _) if self.runner.is_some() => "a task needs a registry; give it a `Fixture`",
+            (None, _) => {
+                "it has only declarations, and a task runs its tools; give a live server (--mcp), a registry or a `Fixture`"
+            }
+        };
+        Err(Error::tools(format!(
+            "{} cannot play a task: {reason}",
+            self.name
+        )))
     }
 
     /// The arguments that would run.

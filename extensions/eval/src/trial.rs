@@ -5,8 +5,10 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
+use tool_agent::Usage;
 
 use crate::cases::Case;
+use crate::task::Task;
 
 pub(crate) const VERSION: u64 = 1;
 
@@ -23,6 +25,14 @@ pub enum Score {
     Recovery,
     /// The model speaks, and calls nothing, when no tool fits or it has its result.
     Stopping,
+    /// In a task, every required call is made, in order if that matters, and no forbidden one runs.
+    Calls,
+    /// A task ends with an answer, which has the expected words.
+    Answer,
+    /// After a task, the application passes the fixture's check.
+    State,
+    /// A task makes no wrong write.
+    Writes,
 }
 
 impl fmt::Display for Score {
@@ -32,11 +42,15 @@ impl fmt::Display for Score {
             Self::Arguments => "right arguments",
             Self::Recovery => "recovery",
             Self::Stopping => "stopping",
+            Self::Calls => "right calls",
+            Self::Answer => "right answer",
+            Self::State => "right state",
+            Self::Writes => "no wrong write",
         })
     }
 }
 
-/// One try at one case. It serializes as its trace.
+/// One try at one case or task. It serializes as its trace.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
     #[serde(deserialize_with = "known_version")]
@@ -45,11 +59,24 @@ pub struct Trial {
     pub(crate) fingerprint: String,
     pub(crate) set: String,
     pub(crate) model: String,
-    pub(crate) case: Case,
+    #[serde(flatten)]
+    pub(crate) subject: Subject,
     pub(crate) repeat: u32,
     pub(crate) scores: BTreeMap<Score, bool>,
     pub(crate) failure: Option<String>,
     pub(crate) turns: Vec<Turn>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) usage: Option<Usage>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) wrong_writes: Vec<String>,
+}
+
+/// A task's trace has no `case`, so a release that knows no tasks refuses it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Subject {
+    Case(Case),
+    Task(Task),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -79,7 +106,7 @@ pub(crate) struct Called {
     /// The tool's answer. `None` if the trial ended at this call.
     pub(crate) answer: Option<String>,
     pub(crate) is_error: bool,
-    /// Whether the call was handed to the registry or the runner.
+    /// Whether the call was handed to the registry or the runner. In a task, whether its function started.
     pub(crate) dispatched: bool,
 }
 
@@ -95,9 +122,12 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::E
 const NO_TOOL: &str = "(no tool)";
 
 impl Trial {
-    /// The case's id.
+    /// The id of the case or the task.
     pub fn case(&self) -> &str {
-        &self.case.id
+        match &self.subject {
+            Subject::Case(case) => &case.id,
+            Subject::Task(task) => &task.id,
+        }
     }
 
     /// `None` if this trial did not test it.
@@ -110,8 +140,37 @@ impl Trial {
         self.failure.as_deref()
     }
 
-    pub(crate) fn expected(&self) -> &str {
-        self.case.tool.as_deref().unwrap_or(NO_TOOL)
+    /// The turns and tokens of a task. `None` for a single-call case.
+    pub fn usage(&self) -> Option<Usage> {
+        self.usage
+    }
+
+    /// The writes that a task made and should not have, each as its tool and arguments.
+    pub fn wrong_writes(&self) -> &[String] {
+        &self.wrong_writes
+    }
+
+    pub(crate) fn request(&self) -> &str {
+        match &self.subject {
+            Subject::Case(case) => &case.request,
+            Subject::Task(task) => &task.request,
+        }
+    }
+
+    /// The choice that a single-call case expects. `None` for a task.
+    pub(crate) fn expected(&self) -> Option<&str> {
+        match &self.subject {
+            Subject::Case(case) => Some(case.tool.as_deref().unwrap_or(NO_TOOL)),
+            Subject::Task(_) => None,
+        }
+    }
+
+    /// Sets a score, and keeps the first failure. True if it is right.
+    pub(crate) fn record(&mut self, score: Score, wrong: Option<String>) -> bool {
+        let right = wrong.is_none();
+        self.scores.insert(score, right);
+        self.failure = self.failure.take().or(wrong);
+        right
     }
 }
 

@@ -54,3 +54,25 @@ fn most_recorded_calls_were_written_as_text() {
         .partition(|turn| turn["response"]["choices"][0]["message"]["tool_calls"].is_array());
     assert_eq!((replies.len(), native.len(), as_text.len()), (60, 11, 39));
 }
+
+#[test]
+fn the_recorded_conversations_that_reach_an_answer_replay_as_tasks() {
+    let mut traces = traces();
+    traces.retain(|trace| replies(trace).count() == 2);
+    let script = traces.iter().flat_map(replies);
+    let server = Server::script(script.map(|turn| Reply::json(200, &turn["response"]))).unwrap();
+    let runs = measure::tasks(&Eval::new(measure::endpoint(server.url(), "smollm3-3b"))).unwrap();
+    server.finish().unwrap();
+    println!("{}", Report::new(&runs));
+
+    let trials = Vec::from_iter(runs.iter().flat_map(|run| run.trials()));
+    for (trial, recorded) in trials.iter().zip(&traces) {
+        assert_eq!(trial.failure(), None);
+        assert_eq!(json!(trial)["task"]["request"], recorded["case"]["request"]);
+        assert_eq!(json!(trial)["turns"], recorded["turns"]);
+    }
+    let tokens = trials
+        .iter()
+        .map(|trial| trial.usage().unwrap().input_tokens());
+    assert_eq!(Vec::from_iter(tokens), [571, 567, 835, 835]);
+}

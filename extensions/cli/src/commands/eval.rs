@@ -6,11 +6,12 @@ use std::time::Duration;
 use std::{env, fs};
 
 use anyhow::{Context, bail};
-use tool_eval::{Answer, Cases, Endpoint, Eval, Progress, Report, ToolSet};
+use tool_eval::{Answer, Cases, Endpoint, Eval, Fixture, Progress, Report, Task, ToolSet};
+use tool_runtime::Registry;
 use tool_schema::text::{count, escape_hidden};
 
 use super::GlobalArgs;
-use crate::remote::HeaderArgs;
+use crate::remote::{self, HeaderArgs};
 use crate::source::Source;
 use crate::terminal::{self, BOLD, DIM, ERROR, SUCCESS, WARNING, paint};
 
@@ -34,7 +35,7 @@ pub(crate) struct Arguments {
     against_mcp: Option<String>,
     #[command(flatten)]
     headers: HeaderArgs,
-    /// Let a server's tools run even if they are not declared read-only
+    /// Let a server's tools run even if they are not declared read-only; tasks need this if there are any
     #[arg(long)]
     run_writes: bool,
     /// How often to play each case
@@ -167,7 +168,12 @@ pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bo
         terminal::print_json(&report.json())?;
     } else {
         let mut verdict = format!("{failed} of {} failed.", count(total, "trial"));
-        if run.needs_work() && !arguments.improve {
+        let mut failures = run
+            .trials()
+            .iter()
+            .filter(|trial| trial.failure().is_some());
+        // Better descriptions are sought only for single-call cases, which have no usage.
+        if run.needs_work() && !arguments.improve && failures.any(|trial| trial.usage().is_none()) {
             verdict.push_str(" --improve asks the model for better descriptions.");
         }
         let verdict = paint(if clean { SUCCESS } else { ERROR }, verdict);
@@ -243,10 +249,19 @@ fn tool_set(
     };
     let loaded = source.load(headers, timeout)?;
     let tools = ToolSet::declared(name, &loaded.declarations);
-    let Some(client) = loaded.client else {
+    let (Source::Mcp(server), Some(client)) = (source, loaded.client) else {
         return Ok(tools);
     };
-    Ok(tools.runner(move |tool, arguments| {
+    let (server, headers) = (server.clone(), headers.clone());
+    let fixture = Fixture::new(async move |task: &Task| {
+        let client = remote::connect_for_task(&server, &headers, timeout, task.approves()).await?;
+        let tools = Registry::builder().tools(client.tools().await?);
+        for tool in client.left_out() {
+            terminal::eprint(&paint(WARNING, escape_hidden(&tool.to_string())));
+        }
+        Ok((tools.build()?, ()))
+    });
+    Ok(tools.fixture(fixture).runner(move |tool, arguments| {
         let reply = client.call(tool, arguments)?;
         Ok(if reply.is_error {
             Answer::error(reply.text)

@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tool_replay::{Reply, Server};
 
+use crate::servers::against;
+
 const CASES: &str =
     "\u{feff}version = 1\r\n[[case]]\r\nid = 'time'\r\nrequest = 'Time?'\r\ntool = 'get_time'\r\n";
 
@@ -33,7 +35,11 @@ fn says(text: &str) -> Reply {
 }
 
 fn calls() -> Reply {
-    let call = json!({"id": "1", "function": {"name": "get_time", "arguments": "{}"}});
+    calls_tool("get_time")
+}
+
+fn calls_tool(name: &str) -> Reply {
+    let call = json!({"id": "1", "function": {"name": name, "arguments": "{}"}});
     Reply::json(
         200,
         &json!({"choices": [{"message": {"tool_calls": [call]}}]}),
@@ -201,4 +207,97 @@ fn a_prompted_model_is_seeded_with_a_bad_call_in_its_own_syntax() {
         &written,
     );
     assert_ends(&output, 0, "1/1");
+}
+
+const TASK: &str = "version = 1\n[[task]]\nid = 'reset'\nrequest = 'Reset it.'\n";
+
+#[test]
+fn a_file_of_tools_cannot_play_a_task() {
+    let folder = project();
+    fs::write(folder.path().join("cases.toml"), TASK).unwrap();
+    let output = eval(&folder, &["new.json", "cases.toml", "--run-writes"], &[]);
+    assert_ends(
+        &output,
+        2,
+        "new.json cannot play a task: it has only declarations",
+    );
+}
+
+#[test]
+fn a_task_writes_on_a_server_only_with_run_writes_and_its_own_approval() {
+    let play = |body: &str, flags: &[&str], replies: usize| {
+        let folder = project();
+        let cases = folder.path().join("cases.toml");
+        fs::write(&cases, format!("{TASK}{body}")).unwrap();
+        let script = [calls_tool("reset"), says("Fine.")].into_iter().cycle();
+        let server = Server::script(script.take(replies)).unwrap();
+        let fixed = [
+            "eval",
+            "MCP",
+            cases.to_str().unwrap(),
+            "--url",
+            server.url(),
+            "--model",
+            "m",
+        ];
+        let ran = against("writing", &[&fixed, flags].concat());
+        let requests = server
+            .finish()
+            .unwrap_or_else(|error| panic!("{error}: {}", ran.err));
+        let results = requests
+            .iter()
+            .filter_map(|request| request["messages"][2]["content"].as_str());
+        (ran, results.map(str::to_owned).collect::<Vec<_>>())
+    };
+    let approved = "approvals = 'approve'\nmust_call = [{ tool = 'reset' }]";
+    play(approved, &[], 0)
+        .0
+        .cannot_run("allow them with --run-writes");
+
+    let (ran, results) = play(approved, &["--run-writes", "--repeats", "2"], 4);
+    assert!(
+        ran.code == 0 && ran.out.contains("passed every repeat"),
+        "{}{}",
+        ran.out,
+        ran.err
+    );
+    assert_eq!(
+        results, ["Reset 1."; 2],
+        "each trial starts the server anew"
+    );
+
+    let (ran, results) = play("", &["--run-writes"], 2);
+    assert!(
+        ran.code == 0 && results[0].contains("did not approve"),
+        "{results:?}{}",
+        ran.out
+    );
+
+    let (ran, _) = play("approvals = 'approve'", &["--run-writes"], 2);
+    assert!(
+        ran.code == 1 && ran.out.contains("Wrong writes with server"),
+        "{}",
+        ran.out
+    );
+    assert!(!ran.out.contains("--improve"));
+}
+
+#[test]
+fn a_proxy_is_not_used_for_a_model_on_loopback() {
+    let (folder, proxy) = (project(), Server::script([]).unwrap());
+    let server = Server::script([calls()]).unwrap();
+    let arguments = [
+        "eval",
+        "new.json",
+        "cases.toml",
+        "--url",
+        server.url(),
+        "--model",
+        "m",
+    ];
+    let mut command = crate::toolcheck(&arguments);
+    command.envs(["http_proxy", "HTTP_PROXY", "ALL_PROXY"].map(|name| (name, proxy.url())));
+    command.env_remove("NO_PROXY").env_remove("no_proxy");
+    assert_eq!(crate::run(command.current_dir(&folder), "").code, 0);
+    assert!(proxy.finish().unwrap().is_empty());
 }

@@ -1,5 +1,7 @@
 //! The test binary runs itself as the server: the real one, or one with a quirk.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use serde_json::{Value, json};
 use tool_runtime::{Registry, tool, tools};
 
@@ -14,6 +16,13 @@ fn double(
     number: u8,
 ) -> u16 {
     u16::from(number) * 2
+}
+
+/// Reset the counter.
+#[tool(destructive, confirm)]
+fn reset() -> String {
+    static RESETS: AtomicU32 = AtomicU32::new(1);
+    format!("Reset {}.", RESETS.fetch_add(1, Ordering::SeqCst))
 }
 
 pub(crate) fn registry() -> Registry<()> {
@@ -42,8 +51,19 @@ pub(crate) fn serve_if_asked() {
     };
     // Ends the line that the test harness began.
     println!();
-    if kind == "real" {
-        let server = tool_mcp::Server::new(registry(), ());
+    let registry = match kind.as_str() {
+        "real" => Some(registry()),
+        "writing" => Some(
+            Registry::builder()
+                .tools(tools![reset])
+                .single_user()
+                .build()
+                .unwrap(),
+        ),
+        _ => None,
+    };
+    if let Some(registry) = registry {
+        let server = tool_mcp::Server::new(registry, ());
         tokio::runtime::Runtime::new()
             .unwrap()
             .block_on(server.serve_stdio())

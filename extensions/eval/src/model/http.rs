@@ -1,45 +1,48 @@
-//! Sends a request, and retries it while the endpoint is busy.
+//! Sends a request with the agent's client, and retries it while the endpoint is busy.
 
+use std::error::Error as _;
+use std::iter::successors;
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde_json::Value;
+use tool_agent::{Http, Model, ModelError};
 use tool_providers::WireError;
 use tool_runtime::escape_hidden;
-use ureq::http::{HeaderMap, Uri};
 
-use super::{Api, Endpoint};
+use super::Endpoint;
 use crate::error::Error;
 use crate::progress::Progress;
+use crate::runtime;
 
 /// Past this, stopping and resuming later serves the user better than a silent process.
 const MAX_WAIT: Duration = Duration::from_secs(600);
-const MAX_QUOTE: usize = 400;
+const MAX_QUOTE: usize = 600;
 
 impl Endpoint {
+    /// The waits are made here, since `Http` cannot call a `report` that borrows, and would also
+    /// wait for a server that is not there.
     pub(crate) fn send(&self, body: &Value, report: &dyn Fn(Progress<'_>)) -> Result<Value, Error> {
-        let mut retried = 0;
+        let (runtime, mut retried) = (runtime::own()?, 0);
         loop {
-            let (status, headers, text) = self.post(body)?;
-            if (200..300).contains(&status) {
-                return serde_json::from_str(&text)
-                    .map_err(|_| self.failure("its answer is not JSON; check the URL", &text));
-            }
-            let busy = matches!(status, 408 | 429 | 500 | 502..=504 | 529);
-            if !busy || retried == self.retries {
-                let advice = match status {
-                    300..=399 => " (redirects are not followed; give the final URL)",
-                    401 | 403 => " (check the key)",
-                    404 => " (check the model's name, and the URL, which usually ends in /v1)",
-                    _ => "",
-                };
-                return Err(self.failure(&format!("HTTP {status}{advice}"), &text));
-            }
-            let wait = retry_after(&headers, SystemTime::now())
-                .unwrap_or(Duration::from_secs(1 << retried.min(6)));
+            let post = || pollster::block_on(self.client().send(body.clone()));
+            let error = match runtime::on_thread(&runtime, post) {
+                Ok(response) => {
+                    let streamed = || Error::endpoint("it sent a stream, which was not asked for");
+                    return response.into_whole().ok_or_else(streamed);
+                }
+                Err(error) => error,
+            };
+            let is_busy = |status: &u16| matches!(status, 408 | 429 | 500 | 502..=504 | 529);
+            let busy = error.status().filter(is_busy);
+            let Some(status) = busy.filter(|_| retried < self.retries) else {
+                return Err(self.failure(&describe(&error)));
+            };
+            let wait = (error.retry_after()).unwrap_or(Duration::from_secs(1 << retried.min(6)));
             if wait > MAX_WAIT {
-                let what = format!("it asks for a wait of {} s; resume then", wait.as_secs());
-                return Err(self.failure(&what, &text));
+                let seconds = wait.as_secs();
+                let what = format!("it asks for a wait of {seconds} s; resume then: {error}");
+                return Err(self.failure(&what));
             }
             report(Progress::Waiting { status, wait });
             thread::sleep(wait);
@@ -47,71 +50,40 @@ impl Endpoint {
         }
     }
 
-    fn post(&self, body: &Value) -> Result<(u16, HeaderMap, String), Error> {
-        let url = (self.url.parse::<Uri>().ok())
-            .filter(|url| matches!(url.scheme_str(), Some("http" | "https")))
-            .ok_or_else(|| Error::endpoint("its URL must begin with http:// or https://"))?;
-        let mut config = ureq::Agent::config_builder()
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .timeout_global(Some(self.timeout));
-        // A proxy from the environment would reach its own loopback, and not ours.
-        if matches!(url.host(), Some("localhost" | "127.0.0.1" | "[::1]")) {
-            config = config.proxy(None);
-        }
-        let mut request = (config.build().new_agent().post(url)).content_type("application/json");
-        if matches!(self.api, Api::Anthropic) {
-            request = request.header("anthropic-version", "2023-06-01");
-        }
-        request = match (self.api, &self.key) {
-            (Api::OpenAi, Some(key)) => request.header("authorization", format!("Bearer {key}")),
-            (Api::Anthropic, Some(key)) => request.header("x-api-key", key),
-            (_, None) => request,
-        };
-        let broken = |error: ureq::Error| self.failure("no answer came", &error.to_string());
-        let (head, mut body) = request.send(body.to_string()).map_err(broken)?.into_parts();
-        let bytes = body.read_to_vec().map_err(broken)?;
-        let text = String::from_utf8_lossy(&bytes).into_owned();
-        Ok((head.status.as_u16(), head.headers, text))
+    /// Each request gets a new one, so that none fails on a connection that the server has closed.
+    fn client(&self) -> Http {
+        Http::new(self.format(), &self.url, &self.model)
+            .key(self.key.as_deref().unwrap_or_default())
+            .stream(false)
+            .setting("stream", Value::Null)
+            .setting(self.token_field, self.max_tokens)
+            .setting("temperature", self.temperature)
+            .timeout(self.timeout)
+            .idle_timeout(self.timeout)
+            .retries(0)
     }
 
     pub(crate) fn unusable(&self, error: WireError) -> Error {
-        self.failure("its answer cannot be used", &error.to_string())
+        self.failure(&format!("its answer cannot be used: {error}"))
     }
 
-    /// An error that quotes the response. The key is redacted first, since truncation could split it.
-    fn failure(&self, what: &str, body: &str) -> Error {
-        let quote: String = (self.redact(body).chars().take(MAX_QUOTE))
+    /// The key is redacted first, since truncation could split it.
+    fn failure(&self, text: &str) -> Error {
+        let line: String = (self.redact(text).chars().take(MAX_QUOTE))
             .map(|letter| if letter.is_control() { ' ' } else { letter })
             .collect();
-        Error::endpoint(format!("{what}: {}", escape_hidden(quote.trim())))
+        Error::endpoint(escape_hidden(line.trim()))
     }
 }
 
-fn retry_after(headers: &HeaderMap, now: SystemTime) -> Option<Duration> {
-    let text = headers.get("retry-after")?.to_str().ok()?.trim();
-    match text.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => {
-            let then = httpdate::parse_http_date(text).ok()?;
-            Some(then.duration_since(now).unwrap_or_default())
-        }
-    }
-}
-
-#[test]
-fn retry_after_is_seconds_or_a_date() {
-    let now = httpdate::parse_http_date("Mon, 01 Jan 2024 00:00:00 GMT").unwrap();
-    for (text, seconds) in [
-        ("7", Some(7)),
-        ("Mon, 01 Jan 2024 00:01:30 GMT", Some(90)),
-        ("Sun, 31 Dec 2023 00:00:00 GMT", Some(0)),
-        ("-1", None),
-        ("NaN", None),
-        ("soon", None),
-    ] {
-        let mut headers = HeaderMap::new();
-        headers.insert("retry-after", text.parse().unwrap());
-        assert_eq!(retry_after(&headers, now), seconds.map(Duration::from_secs));
+/// The error and its deepest cause. Our user has an `Endpoint` or a flag, and no `Http` to set.
+fn describe(error: &ModelError) -> String {
+    let text = (error.to_string())
+        .replace("Http::timeout", "the timeout")
+        .replace("Http::idle_timeout", "the timeout")
+        .replace("; raise Http::max_response_bytes", "");
+    match successors(error.source(), |&cause| cause.source()).last() {
+        Some(cause) => format!("{text}: {cause}"),
+        None => text,
     }
 }

@@ -1,7 +1,7 @@
 //! The parts of a conversation that `tool-providers` leaves to its host.
 
 use serde_json::{Map, Value, json};
-use tool_providers::{Calling, ToolChoice, Wire, WireError};
+use tool_providers::{Calling, Wire, WireError};
 use tool_runtime::{Call, Outcome, ToolError};
 
 use super::{Api, Endpoint};
@@ -11,21 +11,6 @@ use crate::tool_set::Answer;
 const SEED_ID: &str = "seeded001";
 
 impl Endpoint {
-    pub(crate) fn request(
-        &self,
-        wire: &Wire,
-        system: Option<&str>,
-        messages: &[Value],
-    ) -> Result<Value, WireError> {
-        let mut body = wire.request(system, messages, ToolChoice::Auto)?;
-        body["model"] = self.model.as_str().into();
-        body[self.token_field] = self.max_tokens.into();
-        if let Some(temperature) = self.temperature {
-            body["temperature"] = temperature.into();
-        }
-        Ok(body)
-    }
-
     /// A response in which the model seems to have called the tool `name`, which is `tool` in [`Wire::tools`].
     pub(crate) fn seed(&self, name: &str, tool: &Value, arguments: &Map<String, Value>) -> Value {
         if self.calling == Calling::Prompted {

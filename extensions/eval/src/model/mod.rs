@@ -1,4 +1,4 @@
-//! The HTTP client for a model's API, and its settings.
+//! A model's API, and its settings.
 
 mod http;
 mod messages;
@@ -23,7 +23,7 @@ pub struct Endpoint {
     token_field: &'static str,
     timeout: Duration,
     retries: u32,
-    calling: Calling,
+    pub(crate) calling: Calling,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -120,7 +120,7 @@ impl Endpoint {
             .build()
     }
 
-    fn format(&self) -> Format {
+    pub(crate) fn format(&self) -> Format {
         match self.api {
             Api::OpenAi => Format::OpenAiChat,
             Api::Anthropic => Format::Anthropic,

@@ -3,10 +3,10 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use tool_runtime::escape_hidden;
 
-use super::{ConfusionMatrix, HELD_OUT, Report, title};
+use super::{ConfusionMatrix, HELD_OUT, Report, title, wrong_writes};
 use crate::run::Run;
 use crate::statistics::Rate;
-use crate::trial::Trial;
+use crate::trial::{Subject, Trial};
 
 impl Report<'_> {
     /// One self-contained page, with every trial's conversation. Hidden characters are spelt out.
@@ -48,12 +48,15 @@ impl Report<'_> {
         html! {
             div.scroll { table.scores {
                 tr { td {} @for heading in self.headings() { th scope="col" { (heading) } } }
-                @for row in self.rows() {
+                @for row in self.shown_rows() {
                     tr {
-                        th scope="row" { (row.label()) }
+                        th scope="row" { (row.label) }
                         @for rate in &row.rates { td { (rate) (bar(rate)) } }
                         @for change in row.changes() { td { (change) } }
                     }
+                }
+                @for (label, means) in self.usage_rows() {
+                    tr { th scope="row" { (label) } @for mean in means { td { (mean) } } }
                 }
             } }
         }
@@ -66,6 +69,10 @@ impl Report<'_> {
                     section {
                         h2 { (run.name) }
                         (choices(run))
+                        @if wrong_writes(run).next().is_some() {
+                            h3 { "Wrong writes" }
+                            dl { @for (trial, call) in wrong_writes(run) { dt { (title(trial)) } dd { code { (call) } } } }
+                        }
                         h3 { "Trials" }
                         @for trial in &run.trials { (conversation(trial)) }
                     }
@@ -121,15 +128,18 @@ fn conversation(trial: &Trial) -> Markup {
             }
             dl {
                 dt { "Request" }
-                dd { (trial.case.request) }
+                dd { (trial.request()) }
                 dt { "Expected" }
-                dd { (trial.expected()) }
+                @match &trial.subject {
+                    Subject::Case(_) => dd { (trial.expected().unwrap_or_default()) },
+                    Subject::Task(task) => dd { (task.summary()) },
+                }
                 @for turn in &trial.turns {
                     dt { @if turn.response.is_some() { "Model" } @else { "Seeded" } }
                     @if !turn.text.trim().is_empty() {
                         dd { (turn.text) }
                     } @else if turn.calls.is_empty() {
-                        dd.note { (turn.choice(trial.expected())) }
+                        dd.note { (turn.choice("")) }
                     }
                     @for call in &turn.calls {
                         dd { code { (call.tool) " " (call.arguments) } }

@@ -5,7 +5,7 @@ use std::iter::once;
 
 use tool_schema::text::{escape_cell, escape_commands};
 
-use super::{ConfusionMatrix, HELD_OUT, Report, failures, title};
+use super::{ConfusionMatrix, HELD_OUT, Report, failures, title, wrong_writes};
 use crate::text::short_line;
 
 /// A wider table would wrap, so it is given as a list.
@@ -22,10 +22,20 @@ impl fmt::Display for Report<'_> {
                 writeln!(f, "\nChoices with {name}")?;
                 confusion.write(f)?;
             }
-            if failures(run).next().is_some() {
-                writeln!(f, "\nFailures with {name}")?;
-                let rows = failures(run).map(|(trial, why)| vec![title(trial), why.to_owned()]);
+            let wrote = wrong_writes(run).next().is_some();
+            if wrote {
+                writeln!(f, "\nWrong writes with {name}")?;
+                let rows = wrong_writes(run).map(|(trial, call)| vec![title(trial), call.into()]);
                 table(f, rows)?;
+            }
+            let others = || failures(run).filter(|(trial, _)| trial.wrong_writes.is_empty());
+            if others().next().is_some() {
+                let heading = if wrote { "Other failures" } else { "Failures" };
+                writeln!(f, "\n{heading} with {name}")?;
+                table(
+                    f,
+                    others().map(|(trial, why)| vec![title(trial), why.into()]),
+                )?;
             }
         }
         if let Some(improvement) = self.improvement {
@@ -43,14 +53,16 @@ impl fmt::Display for Report<'_> {
 impl Report<'_> {
     fn write_scores(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let head = once(String::new()).chain(self.headings()).collect();
-        let rows = self.rows().into_iter().map(|row| {
+        let rows = self.shown_rows().into_iter().map(|row| {
             let rates = row.rates.iter().map(ToString::to_string);
-            once(row.label())
+            once(row.label.clone())
                 .chain(rates)
                 .chain(row.changes())
                 .collect()
         });
-        table(f, once(head).chain(rows))
+        let usage = self.usage_rows().into_iter();
+        let usage = usage.map(|(label, means)| once(label.to_owned()).chain(means).collect());
+        table(f, once(head).chain(rows).chain(usage))
     }
 }
 

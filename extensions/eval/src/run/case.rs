@@ -1,14 +1,16 @@
 //! Runs one case and scores it, in as few turns as the scores need.
 
 use serde_json::{Map, Value};
-use tool_providers::{Wire, WireError};
+use tool_providers::{ToolChoice, Wire};
 use tool_runtime::Call;
 
+use super::turn;
+use crate::cases::Case;
 use crate::error::Error;
 use crate::model::Endpoint;
 use crate::progress::Progress;
 use crate::tool_set::{ToolSet, raw_arguments};
-use crate::trial::{Called, Kind, Score, Trial, Turn};
+use crate::trial::{Score, Trial, Turn};
 
 pub(super) struct CaseRunner<'a> {
     pub(super) endpoint: &'a Endpoint,
@@ -16,6 +18,7 @@ pub(super) struct CaseRunner<'a> {
     pub(super) tools: &'a ToolSet<'a>,
     pub(super) wire: &'a Wire,
     pub(super) system: Option<&'a str>,
+    pub(super) case: &'a Case,
     pub(super) messages: Vec<Value>,
     pub(super) trial: Trial,
 }
@@ -29,11 +32,11 @@ struct Attempt {
 
 impl CaseRunner<'_> {
     pub(super) fn run(mut self) -> Result<Trial, Error> {
-        let case = self.trial.case.clone();
+        let case = self.case;
         let Some(tool) = case.tool.as_deref() else {
             let (_, wrong) = self.ask(None)?;
-            self.score(Score::Tool, wrong.clone());
-            self.score(Score::Stopping, wrong);
+            self.trial.record(Score::Tool, wrong.clone());
+            self.trial.record(Score::Stopping, wrong);
             return Ok(self.trial);
         };
         let called = match &case.bad_arguments {
@@ -46,7 +49,7 @@ impl CaseRunner<'_> {
         if called && case.then_stops {
             let (_, wrong) = self.ask(None)?;
             let wrong = wrong.map(|why| format!("after the result, {why}"));
-            self.score(Score::Stopping, wrong);
+            self.trial.record(Score::Stopping, wrong);
         }
         Ok(self.trial)
     }
@@ -54,12 +57,12 @@ impl CaseRunner<'_> {
     /// True if the expected call was made in the end.
     fn choose(&mut self, tool: &str) -> Result<bool, Error> {
         let (response, wrong) = self.ask(Some(tool))?;
-        if !self.score(Score::Tool, wrong) {
+        if !self.trial.record(Score::Tool, wrong) {
             return Ok(false);
         }
         let attempt = self.answer(&response, true)?;
         // The expected call may itself fail, as a look-up of something absent does.
-        if self.score(Score::Arguments, attempt.mismatch) {
+        if self.trial.record(Score::Arguments, attempt.mismatch) {
             return Ok(true);
         }
         Ok(attempt.refused && self.recover(tool)?)
@@ -72,7 +75,7 @@ impl CaseRunner<'_> {
             wrong = (attempt.mismatch).or(attempt.refused.then(|| "failed again".into()));
         }
         let wrong = wrong.map(|why| format!("after the error, {why}"));
-        Ok(self.score(Score::Recovery, wrong))
+        Ok(self.trial.record(Score::Recovery, wrong))
     }
 
     /// Starts the conversation with a call that fails, as if the model had made it.
@@ -84,14 +87,12 @@ impl CaseRunner<'_> {
         if self.answer(&response, false)?.refused {
             return Ok(());
         }
-        Err(self.trial.case.nothing_to_recover_from())
+        Err(self.case.nothing_to_recover_from())
     }
 
     /// The response, and why it is not the expected choice.
     fn ask(&mut self, expected: Option<&str>) -> Result<(Value, Option<String>), Error> {
-        let request = self
-            .endpoint
-            .request(self.wire, self.system, &self.messages);
+        let request = (self.wire).request(self.system, &self.messages, ToolChoice::Auto);
         let request = request.map_err(|error| self.endpoint.unusable(error))?;
         let response = self.endpoint.send(&request, self.progress)?;
         let mut turn = self.read(&response)?;
@@ -102,33 +103,7 @@ impl CaseRunner<'_> {
     }
 
     fn read(&self, response: &Value) -> Result<Turn, Error> {
-        let unusable = |error| self.endpoint.unusable(error);
-        let text = self.wire.text(response).map_err(unusable)?;
-        let (kind, calls) = match self.wire.calls(response) {
-            Err(WireError::CutOff { .. }) => (Kind::CutOff, Vec::new()),
-            Err(error) => return Err(unusable(error)),
-            Ok(calls) if !calls.is_empty() => (Kind::Calls, calls),
-            Ok(none) if matches!(self.wire.unread_call(response), Ok(Some(_))) => {
-                (Kind::CallInText, none)
-            }
-            // Some servers drop a call of an unknown tool, and leave nothing.
-            Ok(none) if text.trim().is_empty() => (Kind::Empty, none),
-            Ok(none) if contains_call(&text) => (Kind::CallInText, none),
-            Ok(none) => (Kind::Text, none),
-        };
-        let calls = calls.iter().map(|call| Called {
-            tool: call.tool().to_owned(),
-            arguments: call.arguments().to_string(),
-            answer: None,
-            is_error: false,
-            dispatched: false,
-        });
-        Ok(Turn {
-            kind,
-            text,
-            calls: calls.collect(),
-            response: None,
-        })
+        turn::read(self.wire, response).map_err(|error| self.endpoint.unusable(error))
     }
 
     /// Answers the last turn's calls. Of several, the best one counts.
@@ -137,7 +112,7 @@ impl CaseRunner<'_> {
         let calls = self.wire.calls(response).map_err(unusable)?;
         let (mut answered, mut attempts) = (Vec::new(), Vec::new());
         for call in calls {
-            let canned = self.trial.case.result.as_deref().filter(|_| use_canned);
+            let canned = self.case.result.as_deref().filter(|_| use_canned);
             let answer = self.tools.answer(&call, canned)?;
             attempts.push(Attempt {
                 mismatch: self.mismatch(&call),
@@ -165,19 +140,6 @@ impl CaseRunner<'_> {
         let tool = self.tools.declaration(call.tool());
         let schema = tool.map_or(&Value::Null, |tool| tool.input_schema());
         let sent = raw_arguments(call).unwrap_or_else(|_| checked.clone());
-        self.trial.case.mismatch(schema, &sent, &checked)
+        self.case.pattern()?.mismatch(schema, &sent, &checked)
     }
-
-    fn score(&mut self, score: Score, wrong: Option<String>) -> bool {
-        let right = wrong.is_none();
-        self.trial.scores.insert(score, right);
-        self.trial.failure = self.trial.failure.take().or(wrong);
-        right
-    }
-}
-
-/// A call that the server did not recognize reaches the user as text. That does not count as stopping.
-fn contains_call(text: &str) -> bool {
-    let has = |key: &str| text.contains(&format!("\"{key}\":"));
-    text.contains("<tool_call>") || (has("name") && (has("arguments") || has("parameters")))
 }

@@ -2,7 +2,9 @@
 
 mod case;
 mod scores;
+mod task;
 mod traces;
+mod turn;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -14,9 +16,12 @@ use serde_json::json;
 use crate::cases::Cases;
 use crate::error::Error;
 use crate::model::Endpoint;
+use crate::play::Player;
 use crate::progress::Progress;
+use crate::runtime;
+use crate::task::Task;
 use crate::tool_set::ToolSet;
-use crate::trial::{self, Trial};
+use crate::trial::{self, Subject, Trial};
 use case::CaseRunner;
 pub use scores::Run;
 use traces::TraceFile;
@@ -84,11 +89,20 @@ impl<'a> Eval<'a> {
         );
         let shared = traces::fingerprint(&shared);
 
-        let total = cases.list.len().saturating_mul(self.repeats.get() as usize);
+        let subjects: Vec<_> = (cases.list.iter().cloned().map(Subject::Case))
+            .chain(cases.tasks.iter().cloned().map(Subject::Task))
+            .collect();
+        let total = subjects.len().saturating_mul(self.repeats.get() as usize);
         let mut trials = Vec::new();
         for repeat in 1..=self.repeats.get() {
-            for case in &cases.list {
-                let fingerprint = traces::fingerprint(&(&shared, case, repeat));
+            for subject in &subjects {
+                let fingerprint = match subject {
+                    Subject::Case(case) => traces::fingerprint(&(&shared, case, repeat)),
+                    Subject::Task(task) => {
+                        let fixture = (tools.has_fixture, tools.checks_state);
+                        traces::fingerprint(&(&shared, task, repeat, fixture))
+                    }
+                };
                 let stored = trace_file.as_mut().and_then(|file| file.take(&fingerprint));
                 let resumed = stored.is_some();
                 let trial = if let Some(trial) = stored {
@@ -99,22 +113,29 @@ impl<'a> Eval<'a> {
                         fingerprint,
                         set: tools.name.clone(),
                         model: self.endpoint.model.clone(),
-                        case: case.clone(),
+                        subject: subject.clone(),
                         repeat,
                         scores: BTreeMap::new(),
                         failure: None,
                         turns: Vec::new(),
+                        usage: None,
+                        wrong_writes: Vec::new(),
                     };
-                    let runner = CaseRunner {
-                        endpoint: &self.endpoint,
-                        progress: &*self.progress,
-                        tools,
-                        wire: &wire,
-                        system,
-                        messages: vec![wire.user(&case.request)],
-                        trial: blank,
+                    let trial = match subject {
+                        Subject::Case(case) => CaseRunner {
+                            endpoint: &self.endpoint,
+                            progress: &*self.progress,
+                            tools,
+                            wire: &wire,
+                            system,
+                            case,
+                            messages: vec![wire.user(&case.request)],
+                            trial: blank,
+                        }
+                        .run()?,
+                        Subject::Task(task) => self.play(blank, task, tools, system)?,
                     };
-                    let trial = self.redacted(&runner.run()?)?;
+                    let trial = self.redacted(&trial)?;
                     trace_file
                         .iter_mut()
                         .try_for_each(|file| file.add(&trial))?;
@@ -134,6 +155,27 @@ impl<'a> Eval<'a> {
             model: self.endpoint.model.clone(),
             trials,
         })
+    }
+
+    fn play(
+        &self,
+        blank: Trial,
+        task: &Task,
+        tools: &ToolSet<'_>,
+        system: Option<&str>,
+    ) -> Result<Trial, Error> {
+        let player = Player {
+            task,
+            set: &tools.name,
+            writes: tools.writes,
+            system,
+            format: self.endpoint.format(),
+            calling: self.endpoint.calling,
+            send: &|request| self.endpoint.send(request, &*self.progress),
+        };
+        let stage = tools.stage()?;
+        let played = runtime::on_thread(&runtime::for_tools()?, || stage(&player))?;
+        task::judge(blank, task, &played, &self.endpoint)
     }
 
     /// An endpoint or a tool may echo the key anywhere.

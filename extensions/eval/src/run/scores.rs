@@ -27,6 +27,16 @@ impl Run {
         Rate::of(&self.tally(None))
     }
 
+    /// How many of the cases and tasks passed in every one of their repeats.
+    pub fn every_repeat(&self) -> Rate {
+        Rate::of(&self.tally_every_repeat())
+    }
+
+    pub(crate) fn tally_every_repeat(&self) -> Tally<'_> {
+        let all = |(case, (right, total))| (case, (usize::from(right == total), 1));
+        self.tally(None).into_iter().map(all).collect()
+    }
+
     /// Whether more than 10% of the trials failed.
     pub fn needs_work(&self) -> bool {
         let passed = self.passed();

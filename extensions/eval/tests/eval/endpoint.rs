@@ -2,6 +2,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::sync::Mutex;
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use serde_json::json;
 use tool_eval::{Endpoint, Error, Eval, Progress, Run};
@@ -123,5 +124,39 @@ fn anthropic_gets_its_own_shapes() {
     assert_eq!(
         request["messages"][4]["content"][0],
         json!({"type": "tool_result", "tool_use_id": "t", "content": "Wet."})
+    );
+}
+
+#[test]
+fn the_request_has_only_the_settings_that_were_given() {
+    let server = Server::script([Reply::new(200, "application/json", HELLO)]).unwrap();
+    let endpoint = Endpoint::openai(server.url(), "m").max_completion_tokens(9);
+    greet(&Eval::new(endpoint)).unwrap();
+    let request = &server.finish().unwrap()[0];
+    let mut keys = Vec::from_iter(request.as_object().unwrap().keys());
+    keys.sort();
+    assert_eq!(
+        keys,
+        ["max_completion_tokens", "messages", "model", "tools"]
+    );
+}
+
+#[test]
+fn an_endpoint_that_is_silent_or_hangs_up_is_not_asked_again() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let fail = |endpoint| {
+        let eval = Eval::new(endpoint).progress(|progress| panic!("{progress}"));
+        greet(&eval).unwrap_err().to_string()
+    };
+    let error = thread::scope(|scope| {
+        scope.spawn(|| drop(listener.accept()));
+        fail(Endpoint::openai(&url, "m"))
+    });
+    assert!(error.contains("could not be reached: "), "{error}");
+    let error = fail(Endpoint::openai(&url, "m").timeout(Duration::from_millis(50)));
+    assert!(
+        error.contains("timed out; try again, or raise the timeout"),
+        "{error}"
     );
 }

@@ -2,8 +2,10 @@ use std::process::Command;
 
 use serde_json::json;
 use tool_eval::{Answer, Report, Run};
+use tool_replay::Server;
 
-use crate::harness::{OSLO, WEATHER, calls, declared, play, says};
+use crate::harness::{OSLO, WEATHER, calls, declared, eval, play, says};
+use crate::shop;
 
 const MARKUP: &str = "</dd></code>\"><script>document.title='ran'</script><img src=x><b>&amp;";
 
@@ -109,4 +111,63 @@ fn a_browser_shows_foreign_text_as_text() {
         "{}",
         String::from_utf8_lossy(&output.stderr)
     );
+}
+
+#[test]
+fn tasks_are_reported_with_their_repeats_usage_and_wrong_writes() {
+    let run = |name, steps: &[&str]| {
+        let server = Server::script(shop::script(steps)).unwrap();
+        let eval = eval(&server).repeats(2.try_into().unwrap());
+        let tasks = shop::tasks(&["", "answer_contains = ['<b>']"]);
+        eval.run(&shop::set(name, shop::fixture()), &tasks).unwrap()
+    };
+    let old = run("old", &["cancel 1, cancel 2", "Done.", "<b>", "Hi.", "No."]);
+    let new = run("new", &["Hi.", "<b>", "Hi.", "<b>"]);
+    let report = Report::new([&old, &new]);
+    let text = report.to_string();
+    let rows = text
+        .lines()
+        .map(|row| Vec::from_iter(row.split_whitespace()).join(" "));
+    let rows = Vec::from_iter(rows).join("\n");
+    for part in [
+        "no wrong write 3/4 75% (20-97) 4/4 100% (34-100) 1 better, 0 worse, p=1.000",
+        "passed every repeat 0/2 0% (0-66) 2/2 100% (34-100) 2 better, 0 worse, p=0.500",
+        "turns a task 1.2 1.0\ninput tokens a task 12.5 10.0\noutput tokens a task 2.5 2.0",
+        "Wrong writes with old\nt0 cancel {\"id\":1}\nt0 cancel {\"id\":2}\n",
+        "Other failures with old\nt1 #2 answered without \"<b>\"",
+    ] {
+        assert!(rows.contains(part), "no {part:?} in:\n{text}");
+    }
+    assert!(!text.contains("right tool") && !text.contains("Choices"));
+
+    let page = report.html();
+    for part in [
+        "<h3>Wrong writes</h3>",
+        "passed every repeat",
+        "<td>12.5</td>",
+        "Cancelled: Not given",
+    ] {
+        assert!(page.contains(part), "no {part:?} in:\n{page}");
+    }
+    assert!(!page.contains("<b>"));
+    let runs = &report.json()["runs"];
+    assert_eq!(runs[0]["tasks"]["input_tokens"], 50);
+    assert_eq!(
+        runs[0]["tasks"]["wrong_writes"][1]["call"],
+        r#"cancel {"id":2}"#
+    );
+    assert_eq!(runs[1]["against_first"]["every_repeat"]["better"], 2);
+}
+
+#[test]
+fn a_report_with_no_task_says_nothing_of_tasks() {
+    let (run, _) = play(&declared("set"), &["no_tool = true"], [says("Hi.")]);
+    let figures = &Report::new([&run]).json()["runs"][0];
+    let mut scores = Vec::from_iter(figures["scores"].as_object().unwrap().keys());
+    scores.sort();
+    assert_eq!(
+        scores,
+        ["arguments", "passed", "recovery", "stopping", "tool"]
+    );
+    assert!(figures.get("tasks").is_none());
 }

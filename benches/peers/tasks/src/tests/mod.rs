@@ -1,0 +1,5 @@
+mod judging;
+mod replay;
+mod running;
+mod script;
+mod sides;

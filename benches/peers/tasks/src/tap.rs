@@ -25,6 +25,7 @@ pub enum Source {
     /// The Ollama server at this URL.
     Server(String),
     /// These turns, whatever is asked.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the tests replay"))]
     Recorded(Vec<Turn>),
 }
 

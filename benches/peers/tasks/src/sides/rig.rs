@@ -115,7 +115,7 @@ fn search_customers(
 ///
 /// Returns the customer's id, name and email address.
 ///
-/// Give exactly one of `id` and `email`.
+/// Give exactly one of: id, email.
 #[rig_tool]
 fn get_customer(
     #[rig(context)] context: &mut ToolContext,

@@ -1,6 +1,6 @@
 //! What a run reports, and cancelling it.
 
-use futures_util::{FutureExt, StreamExt, stream};
+use futures_util::{StreamExt, stream};
 use pollster::block_on;
 use serde_json::{Value, json};
 use tool_agent::{Event, Format, Model, ModelError, Response, Scripted, Step};
@@ -142,12 +142,7 @@ fn a_dropped_run_does_not_repeat_its_write_with_or_without_a_store() {
             start(&agent),
             script(Format::Bedrock, &[&["stall 1"]]),
         );
-        assert!(
-            chat.run(&model, &shop)
-                .into_future()
-                .now_or_never()
-                .is_none()
-        );
+        shop.drop_run_in_stall(&mut chat, &model);
         assert_eq!(shop.run(&mut chat, &model), Step::Answer("Done.".into()));
         assert_eq!(shop.runs(), ["stall 1"]);
         assert_eq!(

@@ -22,9 +22,12 @@ fn check(site: &Site, killed: &str) -> bool {
             .iter()
             .filter(|line| **line == wanted || *line == call)
             .count();
+        let question = call.replace("refund", "asked");
+        let was_asked = call != question && journal.iter().any(|line| line.starts_with(&question));
         let expected = match (call, ending.as_str()) {
             ("refund 5", "DECLINED") | ("ship 6", "CANCELLED") => 0,
-            ("ship 3", "CANCELLED") if in_doubt > 0 => 0,
+            // A write in doubt holds back the later ones, but none that the person was asked about.
+            (_, "CANCELLED") if in_doubt > 0 && !was_asked => 0,
             ("refund 5" | "ship 6", _) => panic!("{context}"),
             (_, "OUTCOME_UNKNOWN") => {
                 in_doubt += 1;

@@ -3,7 +3,6 @@
 use std::future::ready;
 use std::time::Duration;
 
-use futures_util::FutureExt;
 use pollster::block_on;
 use serde_json::{Value, json};
 use tool_agent::{
@@ -156,13 +155,7 @@ fn of_two_copies_one_runs_and_the_other_gets_an_error() {
     shop.run_to_approval(&mut first, &model);
     approve_all(&mut first);
     let mut second = reload(&agent, &first);
-    assert!(
-        first
-            .run(&model, &shop)
-            .into_future()
-            .now_or_never()
-            .is_none()
-    );
+    shop.drop_run_in_stall(&mut first, &model);
     assert!(matches!(
         block_on(second.run(&model, &shop)),
         Err(AgentError::Busy)
@@ -196,12 +189,7 @@ fn without_checkpoints_a_state_goes_on_only_if_it_has_the_turn_that_wrote() {
     shop.run_to_approval(&mut chat, &model);
     let mut saved = reload(&agent, &chat);
     approve_all(&mut chat);
-    assert!(
-        chat.run(&model, &shop)
-            .into_future()
-            .now_or_never()
-            .is_none()
-    );
+    shop.drop_run_in_stall(&mut chat, &model);
     assert_eq!(
         run_when_free(&mut saved, &shop, &model).unwrap(),
         Step::Answer("Done.".into())
@@ -214,12 +202,7 @@ fn without_checkpoints_a_state_goes_on_only_if_it_has_the_turn_that_wrote() {
     // The model might make the same write at another place.
     let mut chat = start(&agent);
     let mut saved = reload(&agent, &chat);
-    assert!(
-        chat.run(&script(FORMAT, &[&["stall 4"]]), &shop)
-            .into_future()
-            .now_or_never()
-            .is_none()
-    );
+    shop.drop_run_in_stall(&mut chat, &script(FORMAT, &[&["stall 4"]]));
     let model = script(FORMAT, &[&["look 5"], &["stall 4"]]);
     assert!(matches!(
         run_when_free(&mut saved, &shop, &model),

@@ -1,6 +1,8 @@
 //! Tools that note each start.
 
+use std::future::poll_fn;
 use std::sync::Mutex;
+use std::task::Poll;
 
 use pollster::block_on;
 use tool_agent::{Agent, Chat, Format, Model, Step};
@@ -29,6 +31,22 @@ impl Shop {
     #[track_caller]
     pub(crate) fn run(&self, chat: &mut Chat<Self>, model: &impl Model) -> Step {
         block_on(chat.run(model, self)).unwrap()
+    }
+
+    /// Drops the run once `stall` has started, as a host does whose client has gone.
+    pub(crate) fn drop_run_in_stall(&self, chat: &mut Chat<Self>, model: &impl Model) {
+        let (mut run, before) = (chat.run(model, self).into_future(), self.runs().len());
+        block_on(poll_fn(|task| {
+            assert!(run.as_mut().poll(task).is_pending());
+            let stalled = self.runs()[before..]
+                .iter()
+                .any(|run| run.starts_with("stall"));
+            if stalled {
+                Poll::Ready(())
+            } else {
+                Poll::Pending
+            }
+        }));
     }
 
     #[track_caller]

@@ -268,7 +268,7 @@ fn a_task_writes_on_a_server_only_with_run_writes_and_its_own_approval() {
 
     let (ran, results) = play("", &["--run-writes"], 2);
     assert!(
-        ran.code == 0 && results[0].contains("did not approve"),
+        ran.code == 0 && results[0].contains("The user declined"),
         "{results:?}{}",
         ran.out
     );

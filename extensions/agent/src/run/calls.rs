@@ -319,7 +319,7 @@ impl<C: Sync + 'static> Runner<'_, C> {
 
 /// A denial stands although its token has expired.
 fn late_denial(tool: &str, denial: &Decision) -> ToolError {
-    let mut message = format!("{tool} was not run, because the user did not approve it.");
+    let mut message = format!("The user declined {tool}, so it was not run.");
     if let Decision::Deny(reason) = denial
         && !reason.trim().is_empty()
     {

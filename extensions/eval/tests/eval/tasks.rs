@@ -133,7 +133,7 @@ fn approvals_are_denied_unless_the_task_grants_them() {
         let (run, requests) = play(&tools, &[body], &["refund 1", "Fine."]);
         assert_eq!(run.trials()[0].failure(), None);
         let result = requests[1]["messages"][3]["content"].to_string();
-        assert_eq!(result.contains("did not approve"), told, "{result}");
+        assert_eq!(result.contains("DECLINED"), told, "{result}");
         assert_eq!(*shop.lock().unwrap(), refunded);
     }
 }

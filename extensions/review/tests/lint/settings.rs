@@ -49,7 +49,7 @@ fn the_macro_and_the_manual_list_the_same_rules() {
     let ids: Vec<_> = lint::rules().iter().map(|it| it.id()).collect();
     assert_eq!(in_macro.collect::<Vec<_>>(), ids);
 
-    let manual = include_str!("../../../../docs/lint.md");
+    let manual = include_str!("../../docs/lint.md");
     for rule in lint::rules() {
         let row = format!("| `{}` | {} |", rule.id(), rule.level());
         assert!(manual.contains(&row), "{row}");

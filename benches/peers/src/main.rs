@@ -6,6 +6,7 @@ mod error;
 mod libraries;
 mod orders;
 mod parts;
+mod program;
 mod scratch;
 mod table;
 
@@ -17,10 +18,11 @@ use table::{COLUMNS, Row};
 /// Prints any table of its own, and gives its row of the summary.
 type Part = fn() -> Result<Row>;
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("dispatch", parts::dispatch::run),
     ("rebuild", parts::rebuild::many_tools),
     ("shared-enum", parts::rebuild::shared_enum),
+    ("cold-build", parts::cold_build::run),
     ("crates", parts::crates::run),
     ("schema", parts::schema::run),
     ("bad-calls", parts::bad_calls::run),

@@ -7,6 +7,7 @@ use std::{env, fs};
 use crate::error::Result;
 
 const HERE: &str = env!("CARGO_MANIFEST_DIR");
+pub const MANIFEST: &str = include_str!("../Cargo.toml");
 
 pub struct Package {
     root: PathBuf,
@@ -27,6 +28,20 @@ impl Package {
         let lock = Path::new(HERE).join("Cargo.lock");
         fs::copy(lock, package.root.join("Cargo.lock"))?;
         Ok(package)
+    }
+
+    /// An application with only these dependencies, resolved alone. Their lines are this package's
+    /// own, so that the versions and features are those that are timed.
+    pub fn minimal(dependencies: &[&str]) -> Result<Self> {
+        let is_needed = |line: &&str| {
+            (line.split_once(" = ")).is_some_and(|(name, _)| dependencies.contains(&name))
+        };
+        let lines: Vec<_> = MANIFEST.lines().filter(is_needed).collect();
+        let manifest = format!(
+            "[package]\nname = \"app\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n{}\n",
+            lines.join("\n")
+        );
+        Self::new("minimal", &manifest)
     }
 
     pub fn write(&self, path: &str, text: &str) -> Result<()> {
@@ -52,4 +67,19 @@ impl Package {
         }
         Ok(String::from_utf8(output.stdout)?)
     }
+
+    /// Runs a shell script in the package, and gives the CPU time that its programs took.
+    pub fn cpu_seconds(&self, script: &str) -> Result<f64> {
+        let times = self.shell(&format!("{script}; times"))?;
+        Ok(read_times(&times).ok_or("cannot read the output of `times`")?)
+    }
+}
+
+/// The last line of `times` is the children's user and system time, as in `0m7.10s 0m0.46s`.
+fn read_times(times: &str) -> Option<f64> {
+    let seconds = |time: &str| {
+        let (minutes, seconds) = time.strip_suffix('s')?.split_once('m')?;
+        Some(minutes.parse::<f64>().ok()? * 60.0 + seconds.parse::<f64>().ok()?)
+    };
+    times.lines().last()?.split_whitespace().map(seconds).sum()
 }

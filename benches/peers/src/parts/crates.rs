@@ -3,24 +3,12 @@
 use std::collections::BTreeSet;
 
 use crate::error::Result;
+use crate::program::LIBRARIES;
 use crate::scratch::Package;
 use crate::table::Row;
 
-const MANIFEST: &str = include_str!("../../Cargo.toml");
-const SHARED: [&str; 3] = ["schemars", "serde", "serde_json"];
-
-fn count(library: Option<&str>) -> Result<usize> {
-    // This package's own lines, so that the versions and features are those that are timed.
-    let needed = |line: &&str| {
-        let name = line.split(" = ").next();
-        name == library || name.is_some_and(|name| SHARED.contains(&name))
-    };
-    let dependencies: Vec<_> = MANIFEST.lines().filter(needed).collect();
-    let manifest = format!(
-        "[package]\nname = \"app\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n{}\n",
-        dependencies.join("\n")
-    );
-    let package = Package::new("minimal", &manifest)?;
+fn count(library: &str) -> Result<usize> {
+    let package = Package::minimal(&["schemars", "serde", "serde_json", library])?;
     package.write("src/main.rs", "fn main() {}\n")?;
 
     let tree = package.shell("cargo tree --edges normal --prefix none")?;
@@ -33,10 +21,6 @@ fn count(library: Option<&str>) -> Result<usize> {
 }
 
 pub fn run() -> Result<Row> {
-    let libraries = [None, Some("rmcp"), Some("rig"), Some("tool-runtime")];
-    let counts = libraries
-        .into_iter()
-        .map(count)
-        .collect::<Result<Vec<_>>>()?;
-    Ok(Row::new("Crates in a minimal user's tree", counts))
+    let counts: Result<Vec<_>> = LIBRARIES.into_iter().map(count).collect();
+    Ok(Row::new("Crates in a minimal user's tree", counts?))
 }

@@ -1,21 +1,14 @@
 //! The CPU time of a debug rebuild of a generated program, whose dependencies are already built.
 
 use crate::error::Result;
-use crate::scratch::Package;
+use crate::program::{self, STATUS, TEMPLATES};
+use crate::scratch::{MANIFEST, Package};
 use crate::table::{self, Row};
 
 const ROUNDS: usize = 3;
 
-/// Each is a program's name and its template, in the order of the summary's columns.
-const TEMPLATES: [(&str, &str); 4] = [
-    ("by_hand", include_str!("../../templates/by_hand.rs.in")),
-    ("rmcp", include_str!("../../templates/rmcp.rs.in")),
-    ("rig", include_str!("../../templates/rig.rs.in")),
-    ("ours", include_str!("../../templates/ours.rs.in")),
-];
-
 pub fn many_tools() -> Result<Row> {
-    let seconds = measure(TEMPLATES, 100, include_str!("../orders/status.rs"))?;
+    let seconds = measure(TEMPLATES, 100, STATUS)?;
     Ok(Row::with_ratios(
         "Debug rebuild of 100 tools, CPU s",
         &seconds,
@@ -43,7 +36,7 @@ fn measure<const N: usize>(
     tools: usize,
     status: &str,
 ) -> Result<[f64; N]> {
-    let package = Package::new("rebuild", include_str!("../../Cargo.toml"))?;
+    let package = Package::new("rebuild", &MANIFEST.replace("members = [\"tasks\"]", ""))?;
     package.write("src/bin/empty.rs", "fn main() {}\n")?;
     package.shell("cargo build --bin empty")?;
 
@@ -52,15 +45,9 @@ fn measure<const N: usize>(
         for ((name, template), least) in templates.iter().zip(&mut least) {
             let program = format!("{name}_{tools}");
             // Writing the files again is what makes cargo rebuild.
-            let write =
-                |file: &str, text: &str| package.write(&format!("src/bin/{program}/{file}"), text);
-            let main = expand(template, tools)?;
-            write("main.rs", &main)?;
-            write("orders/mod.rs", include_str!("../orders/mod.rs"))?;
-            write("orders/status.rs", status)?;
-
-            let times = package.shell(&format!("cargo build --bin {program}; times"))?;
-            let seconds = cpu_seconds(&times).ok_or("cannot read the output of `times`")?;
+            let folder = format!("src/bin/{program}");
+            program::write(&package, &folder, template, tools, status)?;
+            let seconds = package.cpu_seconds(&format!("cargo build --bin {program}"))?;
             eprintln!("  {program}, round {round}: {seconds:.2} s");
             *least = least.min(seconds);
 
@@ -69,25 +56,4 @@ fn measure<const N: usize>(
         }
     }
     Ok(least)
-}
-
-/// Repeats what lies between `// repeat` and `// end`, with each tool's number for `NNN`.
-fn expand(template: &str, tools: usize) -> Result<String> {
-    let mut pieces = template.split("// repeat");
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let (repeated, rest) = piece.split_once("// end").ok_or("no `// end`")?;
-        text.extend((0..tools).map(|number| repeated.replace("NNN", &number.to_string())));
-        text.push_str(rest);
-    }
-    Ok(text)
-}
-
-/// The last line of `times` is the children's user and system time, as in `0m7.10s 0m0.46s`.
-fn cpu_seconds(times: &str) -> Option<f64> {
-    let seconds = |time: &str| {
-        let (minutes, seconds) = time.strip_suffix('s')?.split_once('m')?;
-        Some(minutes.parse::<f64>().ok()? * 60.0 + seconds.parse::<f64>().ok()?)
-    };
-    times.lines().last()?.split_whitespace().map(seconds).sum()
 }

@@ -139,7 +139,7 @@ fn the_official_client_uses_all_of_it_in_both_revisions() {
     for revision in ["2025-11-25", "2026-07-28"] {
         let mut python = Command::new("python3");
         let output = python.args([script, SERVER, revision]).output();
-        let output = output.expect("source .ci/setup.d/00-tools.sh first");
+        let output = output.expect("source .ci/setup/tools.sh first");
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success(), "{revision}: {said}");
     }

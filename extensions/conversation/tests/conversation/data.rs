@@ -1,7 +1,6 @@
 //! Search on public tool sets.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use serde_json::Value;
 use tool_conversation::{Conversation, Policy};
@@ -11,9 +10,7 @@ use tool_runtime::Declaration;
 use crate::{registry, search};
 
 fn read(file: &str) -> String {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../../../shared/data")
-        .join(file);
+    let path = tool_tests::data(file);
     std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
@@ -22,8 +19,8 @@ fn declarations(tools: &Value) -> Vec<Declaration> {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
-fn the_right_tool_is_among_the_first_five() {
+#[ignore = "needs the test data"]
+fn with_data_the_right_tool_is_among_the_first_five() {
     let (mut tools, mut seen, mut requests) = (Vec::new(), BTreeSet::new(), Vec::new());
     for file in [
         "irrelevance",
@@ -72,8 +69,8 @@ fn the_right_tool_is_among_the_first_five() {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
-fn deferring_githubs_tools_sends_little_and_keeps_what_was_sent() {
+#[ignore = "needs the test data"]
+fn with_data_deferring_githubs_tools_sends_little_and_keeps_what_was_sent() {
     let all = declarations(
         &serde_json::from_str::<Value>(&read("github-tools/tools.json")).unwrap()["tools"],
     );

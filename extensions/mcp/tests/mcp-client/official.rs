@@ -1,4 +1,4 @@
-//! The official servers, which .ci/setup.d puts on the path.
+//! The official servers, which .ci/setup puts on the path.
 
 use std::process::{Command, Stdio};
 

@@ -212,7 +212,7 @@ async fn run_suite(revision: &str) -> BTreeMap<String, Vec<String>> {
     let output = tokio::task::spawn_blocking(move || suite.output())
         .await
         .unwrap();
-    let output = output.expect("source .ci/setup.d/00-tools.sh first");
+    let output = output.expect("source .ci/setup/tools.sh first");
     eprintln!("{}", String::from_utf8_lossy(&output.stderr));
 
     let mut scenarios = BTreeMap::new();

@@ -16,10 +16,7 @@ struct Judge {
 
 impl Judge {
     fn of(revision: &str) -> Self {
-        let path = format!(
-            "{}/../../../shared/data/mcp-schema/{revision}.json",
-            env!("CARGO_MANIFEST_DIR")
-        );
+        let path = tool_tests::data(&format!("mcp-schema/{revision}.json"));
         let schema = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
         Self {
             schema,
@@ -66,8 +63,8 @@ impl Judge {
 }
 
 #[tokio::test]
-#[ignore = "reads ../shared/data"]
-async fn every_message_fits_its_definition() {
+#[ignore = "needs the test data"]
+async fn with_data_every_message_fits_its_definition() {
     for (revision, own) in [
         (OLD, ["InitializeResult", "ElicitRequest"]),
         (NEW, ["DiscoverResult", "InputRequiredResult"]),
@@ -112,8 +109,8 @@ async fn every_message_fits_its_definition() {
 }
 
 #[tokio::test]
-#[ignore = "reads ../shared/data"]
-async fn awkward_declarations_are_listed_validly() {
+#[ignore = "needs the test data"]
+async fn with_data_awkward_declarations_are_listed_validly() {
     let odd = json!({
         "name": "odd", "inputSchema": {"type": "object", "properties": {"any": true}}, "outputSchema": true,
         "annotations": {"readOnlyHint": "yes"}, "icons": [5],
@@ -128,8 +125,8 @@ async fn awkward_declarations_are_listed_validly() {
 }
 
 #[tokio::test]
-#[ignore = "reads ../shared/data"]
-async fn each_revisions_schema_refuses_the_others_messages() {
+#[ignore = "needs the test data"]
+async fn with_data_each_revisions_schema_refuses_the_others_messages() {
     let (old, new) = (
         Client::of(server().0, OLD).await,
         Client::of(server().0, NEW).await,

@@ -374,12 +374,9 @@ fn a_call_to_other_tools_is_left_for_the_application() {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
-fn every_reported_fault_of_a_response_ends_right() {
-    let path = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/../../../shared/data/wire-faults.jsonl"
-    );
+#[ignore = "needs the test data"]
+fn with_data_every_reported_fault_of_a_response_ends_right() {
+    let path = tool_tests::data("wire-faults.jsonl");
     let north = shown("water", r#"{"bed": "north", "litres": 2}"#);
     let south = shown("water", r#"{"bed": "south", "litres": 5}"#);
     let mut played = 0;

@@ -14,8 +14,7 @@ struct Case {
 
 impl Case {
     fn read(id: &str) -> Self {
-        let folder = env!("CARGO_MANIFEST_DIR");
-        let path = format!("{folder}/../../../shared/data/wire-faults.jsonl");
+        let path = tool_tests::data("wire-faults.jsonl");
         let text = std::fs::read_to_string(path).unwrap();
         let mut rows = text.lines().map(|line| line.parse::<Value>().unwrap());
         let mut row = rows.find(|row| row["id"] == id).unwrap();
@@ -39,8 +38,8 @@ impl Case {
 }
 
 #[test]
-#[ignore = "reads ../shared/data"]
-fn every_reported_schema_fault_ends_right() {
+#[ignore = "needs the test data"]
+fn with_data_every_reported_schema_fault_ends_right() {
     for (id, received) in [
         ("E13", json!([{"name": "Érable"}, null])),
         ("E14", json!([{"tags": ["herbs", 3]}])),

@@ -18,12 +18,9 @@ fn rank(finding: &Finding) -> u64 {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
-fn nine_in_ten_sampled_findings_are_fair() {
-    let path = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/../../../shared/data/github-tools/tools.json"
-    );
+#[ignore = "needs the test data"]
+fn with_data_nine_in_ten_sampled_findings_are_fair() {
+    let path = tool_tests::data("github-tools/tools.json");
     let tools = tool_review::read_path(path).unwrap();
     assert_eq!(tools.len(), 117);
     let mut findings = Lint::new().check(&tools);

@@ -212,8 +212,8 @@ fn made_up(schema: &Value, full: bool) -> Value {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
-fn a_bent_recorded_call_comes_back_as_it_was_meant_or_is_refused() {
+#[ignore = "needs the test data"]
+fn with_data_a_bent_recorded_call_comes_back_as_it_was_meant_or_is_refused() {
     let mut calls = Vec::new();
     for request in super::requests() {
         for call in request.calls.into_iter().filter(|call| call.valid) {
@@ -230,8 +230,8 @@ fn a_bent_recorded_call_comes_back_as_it_was_meant_or_is_refused() {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
-fn a_bent_call_to_githubs_tools_comes_back_as_it_was_meant_or_is_refused() {
+#[ignore = "needs the test data"]
+fn with_data_a_bent_call_to_githubs_tools_comes_back_as_it_was_meant_or_is_refused() {
     let tools = super::github_tools();
     let schemas = tools.iter().map(|tool| tool.input_schema());
     let calls = schemas

@@ -5,7 +5,7 @@ mod real_tools;
 mod schema_suite;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -13,9 +13,7 @@ use tool_runtime::Declaration;
 
 /// The text of each file in `folder` with this extension, in order of name.
 fn files(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../../shared/data")
-        .join(folder);
+    let folder = tool_tests::data(folder);
     let entries = fs::read_dir(&folder).unwrap_or_else(|why| panic!("{}: {why}", folder.display()));
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|found| found == extension));

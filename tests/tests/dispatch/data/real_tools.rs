@@ -18,16 +18,16 @@ fn registry(declarations: &[Declaration], repair: bool) -> Registry {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
-fn githubs_tools_all_build() {
+#[ignore = "needs the test data"]
+fn with_data_githubs_tools_all_build() {
     let declarations = super::github_tools();
     assert_eq!(declarations.len(), 117);
     assert_eq!(registry(&declarations, true).declarations(), declarations);
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
-fn recorded_calls_get_their_verdict_and_arrive_unchanged() {
+#[ignore = "needs the test data"]
+fn with_data_recorded_calls_get_their_verdict_and_arrive_unchanged() {
     let (mut valid, mut invalid) = (0, 0);
     for request in super::requests() {
         let (strict, repairing) = (

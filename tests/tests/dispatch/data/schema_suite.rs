@@ -81,8 +81,8 @@ fn as_parameter(mut schema: Value) -> Value {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
-fn each_schema_is_judged_right_or_refused_by_keyword() {
+#[ignore = "needs the test data"]
+fn with_data_each_schema_is_judged_right_or_refused_by_keyword() {
     let (mut schemas, mut cases, mut wrong) = ([0, 0], [0, 0], Vec::new());
     for (path, text) in super::files("json-schema-suite", "json") {
         for group in serde_json::from_str::<Vec<Group>>(&text).unwrap() {

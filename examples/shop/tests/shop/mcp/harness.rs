@@ -60,7 +60,7 @@ impl Shop {
             .current_dir(&self.folder)
             .env("HOME", self.folder.path())
             .output();
-        let output = output.expect("source .ci/setup.d/00-tools.sh first");
+        let output = output.expect("source .ci/setup/tools.sh first");
         let [stdout, stderr] = [output.stdout, output.stderr]
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         match output.status.success() {

@@ -19,14 +19,14 @@ fn check_messages(shop: &Shop, revision: &str) -> Result<String, String> {
     python(
         shop,
         "messages.py",
-        &format!("{HERE}/../../../shared/data/mcp-schema"),
+        tool_tests::data("mcp-schema").to_str().unwrap(),
         revision,
     )
 }
 
 #[test]
-#[ignore = "needs Python's mcp and jsonschema, and ../shared/data"]
-fn the_official_client_uses_stdio_and_every_message_fits_the_schema() {
+#[ignore = "needs the test data, and Python's mcp and jsonschema"]
+fn with_data_the_official_client_uses_stdio_and_every_message_fits_the_schema() {
     let definitions = [
         "CallToolResult ElicitRequest InitializeResult JSONRPCErrorResponse JSONRPCResultResponse ListToolsResult\n",
         "CallToolResult DiscoverResult InputRequiredResult JSONRPCErrorResponse JSONRPCResultResponse ListToolsResult\n",
@@ -50,8 +50,8 @@ fn the_official_client_uses_http() {
 }
 
 #[test]
-#[ignore = "needs Python's mcp and jsonschema, and ../shared/data"]
-fn the_client_and_the_schema_refuse_a_bent_result() {
+#[ignore = "needs the test data, and Python's mcp and jsonschema"]
+fn with_data_the_client_and_the_schema_refuse_a_bent_result() {
     for revision in REVISIONS {
         let shop = Shop::bent(r#"s/"structuredContent":/"lost":/; s/"isError":false/"isError":0/"#);
         let said = use_shop(&shop, revision).unwrap_err();

@@ -44,7 +44,7 @@ fn examples() -> Vec<Declaration> {
 }
 
 fn github() -> Vec<Declaration> {
-    let list: Value = files(&here("../../../shared/data/github-tools"), "json")[0]
+    let list: Value = files(&tool_tests::data("github-tools"), "json")[0]
         .parse()
         .unwrap();
     serde_json::from_value(list["tools"].clone()).unwrap()
@@ -52,7 +52,7 @@ fn github() -> Vec<Declaration> {
 
 fn bfcl() -> Vec<Declaration> {
     let mut distinct = BTreeMap::new();
-    for line in files(&here("../../../shared/data/bfcl"), "jsonl")
+    for line in files(&tool_tests::data("bfcl"), "jsonl")
         .iter()
         .flat_map(|text| text.lines())
     {
@@ -70,7 +70,7 @@ fn bfcl() -> Vec<Declaration> {
 fn judge(program: &str, script: &str, requests: &[Value]) -> usize {
     let mut child = Command::new(program)
         .arg(here("tests/formats/judges").join(script))
-        .arg(here("../../../shared/data/mcp-schema"))
+        .arg(tool_tests::data("mcp-schema"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
@@ -88,8 +88,8 @@ fn judge(program: &str, script: &str, requests: &[Value]) -> usize {
 }
 
 #[test]
-#[ignore = "needs ../shared/data and `source .ci/setup.d/00-tools.sh`"]
-fn the_vendors_code_accepts_every_request() {
+#[ignore = "needs the test data, and Python or Node"]
+fn with_data_the_vendors_code_accepts_every_request() {
     let (mut requests, mut strict_openai) = (Vec::new(), 0);
     // Each set, with the most tools that one format may send in its looser form.
     let sets = [
@@ -148,8 +148,8 @@ fn the_vendors_code_accepts_every_request() {
 }
 
 #[test]
-#[ignore = "needs ../shared/data and `source .ci/setup.d/00-tools.sh`"]
-fn the_vendors_types_accept_a_whole_request_with_each_choice() {
+#[ignore = "needs the test data, and Python or Node"]
+fn with_data_the_vendors_types_accept_a_whole_request_with_each_choice() {
     let (registry, mut requests) = (replies::registry(), Vec::new());
     let choices = [
         ToolChoice::Auto,
@@ -178,8 +178,8 @@ fn the_vendors_types_accept_a_whole_request_with_each_choice() {
 }
 
 #[test]
-#[ignore = "needs ../shared/data and `source .ci/setup.d/00-tools.sh`"]
-fn the_vendors_code_accepts_every_mended_history() {
+#[ignore = "needs the test data, and Python or Node"]
+fn with_data_the_vendors_code_accepts_every_mended_history() {
     let mut requests = Vec::new();
     for &format in Format::ALL {
         let wire = crate::broken::garden(format);

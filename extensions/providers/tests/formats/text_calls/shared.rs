@@ -8,7 +8,7 @@ use super::replies::{build, calls, read};
 use crate::support::models;
 
 fn rows(file: &str) -> Vec<Value> {
-    let path = format!("{}/../../../shared/data/{file}", env!("CARGO_MANIFEST_DIR"));
+    let path = tool_tests::data(file);
     let text = std::fs::read_to_string(path).unwrap();
     text.lines().map(|line| line.parse().unwrap()).collect()
 }
@@ -23,8 +23,8 @@ fn wire(format: Format, row: &Value) -> Wire {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
-fn every_collected_reply_reads_right_whole_and_at_every_split() {
+#[ignore = "needs the test data"]
+fn with_data_every_collected_reply_reads_right_whole_and_at_every_split() {
     let rows = rows("text-calls.jsonl");
     assert!(rows.len() >= 67);
     for row in rows {
@@ -46,8 +46,8 @@ fn every_collected_reply_reads_right_whole_and_at_every_split() {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
-fn the_reported_call_in_ollamas_content_is_read() {
+#[ignore = "needs the test data"]
+fn with_data_the_reported_call_in_ollamas_content_is_read() {
     let rows = rows("wire-faults.jsonl");
     let row = rows.iter().find(|row| row["id"] == "E11").unwrap();
     let (wire, mut response) = (wire(Format::Ollama, row), row["response"].clone());

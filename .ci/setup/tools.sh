@@ -4,11 +4,21 @@
 outside=$PWD/target/outside
 mkdir -p "$outside"
 
-export PATH=$outside/node/bin:$PATH
+# Installs packages of conda-forge in a folder of this name, once, and puts their programs on the path.
+conda_install() {
+    local folder=$outside/$1
+    shift
+    if [[ ! -f $folder/packages || $(<"$folder/packages") != "$*" ]]; then
+        rm -rf "$folder"
+        micromamba create -q -y -p "$folder" -c conda-forge "$@"
+        echo "$*" >"$folder/packages"
+    fi
+    export PATH=$folder/bin:$PATH
+}
+
 if ! node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(+(major * 100 + minor < 2219))' 2>/dev/null; then
     # The MCP inspector and OpenAI's package need 22.19 or later.
-    micromamba create -q -y -p "$outside/node" -c conda-forge 'nodejs=22'
-    hash -r
+    conda_install node nodejs=22
 fi
 
 if ! cmp -s .ci/tools/requirements.txt "$outside/requirements.txt"; then

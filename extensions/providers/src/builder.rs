@@ -16,6 +16,21 @@ use crate::text_calls::{Calling, TextCalls};
 use crate::wire::Wire;
 
 /// A [`Wire`] with options. [`Wire::builder`] makes one.
+///
+/// ```
+/// # use tool_providers::{Format, Wire};
+/// # use tool_runtime::{Registry, tool, tools};
+/// # /// Tell the seconds since the start.
+/// # #[tool(read_only, name = "system.uptime")]
+/// # fn uptime() -> u64 { 42 }
+/// # let registry: Registry = Registry::new(tools![uptime])?;
+/// let wire = Wire::builder(Format::AnthropicStrict, registry.declarations())
+///     .strict(|tool| !tool.is_read_only())
+///     .cache(true)
+///     .build()?;
+/// assert_eq!(wire.tools()[0]["cache_control"]["type"], "ephemeral");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct WireBuilder<'a> {
@@ -28,7 +43,7 @@ pub struct WireBuilder<'a> {
 }
 
 impl Wire {
-    /// Lowers `declarations` to what `format` takes.
+    /// Converts `declarations` to what `format` takes. [`losses`](Self::losses) lists what that changed.
     ///
     /// # Errors
     /// If there are more tools than the API takes, two share a name, or a schema is not that of an
@@ -53,6 +68,21 @@ impl Wire {
 impl<'a> WireBuilder<'a> {
     /// Hides the chosen tools until the model finds them with the API's own search tool, which is
     /// added. Only the Anthropic and the OpenAI Responses formats can.
+    ///
+    /// ```
+    /// # use tool_providers::{Format, Wire};
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// # /// Tell the seconds since the start.
+    /// # #[tool(read_only, name = "system.uptime")]
+    /// # fn uptime() -> u64 { 42 }
+    /// # let registry: Registry = Registry::new(tools![uptime])?;
+    /// let wire = Wire::builder(Format::Anthropic, registry.declarations())
+    ///     .defer(|tool| tool.name().starts_with("system."))
+    ///     .build()?;
+    /// assert_eq!(wire.tools()[0]["name"], "tool_search_tool_bm25");
+    /// assert_eq!(wire.tools()[1]["defer_loading"], true);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn defer(mut self, choose: impl FnMut(&Declaration) -> bool) -> Self {
         self.deferred = Some(self.declarations.iter().map(choose).collect());
         self
@@ -79,7 +109,7 @@ impl<'a> WireBuilder<'a> {
         self
     }
 
-    /// Lowers the declarations.
+    /// Converts the declarations to what the format takes.
     ///
     /// # Errors
     /// As [`Wire::new`], and if tools are deferred on a format that has no deferred loading.

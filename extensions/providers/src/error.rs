@@ -3,6 +3,18 @@ use std::str::FromStr;
 use crate::format::Format;
 
 /// Why tools could not be declared, or a response could not be used.
+///
+/// ```
+/// # use serde_json::json;
+/// # use tool_providers::{Format, Wire, WireError};
+/// let wire = Wire::new(Format::Anthropic, &[])?;
+/// let body = json!({"error": {"type": "rate_limit_error", "message": "Slow down."}});
+/// match wire.calls(&body) {
+///     Err(WireError::Vendor { code, .. }) => assert_eq!(code.as_deref(), Some("rate_limit_error")),
+///     other => panic!("{other:?}"),
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WireError {
@@ -53,7 +65,8 @@ pub enum WireError {
         /// What it cannot do.
         reason: String,
     },
-    /// The API reported a failure.
+    /// The API reported a failure: the response or chunk is an error body, the prompt was blocked, or
+    /// Gemini ended for a reason such as `MALFORMED_FUNCTION_CALL`.
     #[error("the API answered with an error: {message}{}", in_brackets(code.as_deref(), *number))]
     #[non_exhaustive]
     Vendor {
@@ -64,7 +77,8 @@ pub enum WireError {
         /// What went wrong, in the API's words if it gave any.
         message: String,
     },
-    /// The response or chunk does not have this format's shape.
+    /// The response or chunk does not have this format's shape, a call's name and arguments came as
+    /// two calls, or two different MCP requests have one id.
     #[error("the response is malformed, or of another format: {reason}")]
     #[non_exhaustive]
     Malformed {
@@ -72,6 +86,9 @@ pub enum WireError {
         reason: String,
     },
     /// The response stopped early, so none of its calls may run.
+    ///
+    /// The server gave up, whatever text it sent; or the response ran out of tokens or was filtered,
+    /// and is not just text; or a call is unfinished; or a stream ended early.
     #[error(
         "the response was cut off ({reason}), so none of its calls may run; ask again, with more output tokens if they ran out"
     )]

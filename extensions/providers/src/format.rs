@@ -3,6 +3,15 @@
 use std::fmt;
 
 /// A model API's way of declaring and calling tools.
+///
+/// It parses from its name, and displays as it.
+///
+/// ```
+/// use tool_providers::Format;
+///
+/// assert_eq!("anthropic-strict".parse(), Ok(Format::AnthropicStrict));
+/// assert_eq!(Format::OpenAiChat.to_string(), "openai-chat");
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {

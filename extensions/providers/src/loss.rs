@@ -1,6 +1,20 @@
 use std::fmt;
 
 /// Something in a declaration that a format does not carry as declared. The runtime still enforces it.
+///
+/// ```
+/// # use tool_providers::{Format, LossKind, Wire};
+/// # use tool_runtime::{Registry, tool, tools};
+/// # /// Tell the seconds since the start.
+/// # #[tool(read_only, name = "system.uptime")]
+/// # fn uptime() -> u64 { 42 }
+/// # let registry: Registry = Registry::new(tools![uptime])?;
+/// let wire = Wire::new(Format::OpenAiChat, registry.declarations())?;
+/// let loss = &wire.losses()[0];
+/// assert_eq!(loss.kind(), LossKind::Renamed);
+/// assert_eq!(loss.to_string(), "system.uptime: sent as system_uptime");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Loss {
     pub(crate) tool: String,

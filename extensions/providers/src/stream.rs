@@ -8,6 +8,28 @@ use crate::event::{EventSink, StreamEvent};
 use crate::text_calls::Reader;
 
 /// Accumulates the chunks of one streamed response. [`Wire::stream`](crate::Wire::stream) makes one.
+///
+/// ```
+/// # use serde_json::json;
+/// # use tool_providers::{Format, Wire};
+/// let wire = Wire::new(Format::OpenAiChat, &[])?;
+/// let mut stream = wire.stream();
+///
+/// let first = json!({"choices": [{"delta": {"content": "Not "}}]});
+/// assert_eq!(stream.push(&first)?, "Not ");
+/// let last = json!({"choices": [{"delta": {"content": "today."}, "finish_reason": "stop"}]});
+/// assert_eq!(stream.push(&last)?, "today.");
+///
+/// assert_eq!(wire.text(&stream.finish()?)?, "Not today.");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// Your HTTP client splits the body into events. Give only their JSON, and leave out a closing
+/// `[DONE]`. Bedrock's events are the decoded ones, such as `{"contentBlockDelta": ..}`.
+///
+/// It also reads servers that change a call's id on the way, give several calls one index, send all of
+/// the arguments so far in each chunk, or change `content` between text and a list of parts. It joins
+/// the pieces of a `reasoning_details` entry to their signature, and keeps Bedrock's citations.
 #[derive(Debug)]
 pub struct Stream {
     accumulator: Box<dyn StreamAccumulator>,
@@ -50,6 +72,25 @@ impl Stream {
 
     /// As [`push`](Self::push), but also gives the reasoning and the calls that the chunk begins.
     /// Give each chunk to only one of the two.
+    ///
+    /// ```
+    /// # use serde_json::json;
+    /// # use tool_providers::{Format, StreamEvent, Wire};
+    /// let mut stream = Wire::new(Format::Ollama, &[])?.stream();
+    /// let chunk = json!({"message": {"thinking": "It rained.", "content": "Not today."}, "done": true});
+    ///
+    /// let mut shown = String::new();
+    /// for event in stream.push_events(&chunk)? {
+    ///     match event {
+    ///         StreamEvent::Text(text) => shown += &text,
+    ///         StreamEvent::Reasoning(text) => shown += &format!("({text}) "),
+    ///         StreamEvent::CallBegun { tool, .. } => shown += &format!("[{tool}]"),
+    ///         _ => {}
+    ///     }
+    /// }
+    /// assert_eq!(shown, "(It rained.) Not today.");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`push`](Self::push).

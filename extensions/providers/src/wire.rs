@@ -17,6 +17,30 @@ use crate::stream::Stream;
 use crate::text_calls::TextCalls;
 
 /// One set of tools in one API's format. Build it once, and use it for every request with those tools.
+///
+/// ```
+/// use serde_json::json;
+/// use tool_providers::{Format, Wire};
+/// use tool_runtime::{Registry, tool, tools};
+///
+/// /// Tell the seconds since the start.
+/// #[tool(read_only, name = "system.uptime")]
+/// fn uptime() -> u64 {
+///     42
+/// }
+///
+/// let registry = Registry::new(tools![uptime])?;
+/// let wire = Wire::new(Format::Anthropic, registry.declarations())?;
+/// assert_eq!(wire.tools()[0]["name"], "system_uptime");
+///
+/// let response = json!({"stop_reason": "tool_use", "content": [
+///     {"type": "tool_use", "id": "t1", "name": "system_uptime", "input": {}}
+/// ]});
+/// let outcomes = pollster::block_on(registry.call_all(&(), wire.calls(&response)?));
+/// let messages = wire.reply(&response, &outcomes)?;
+/// assert_eq!(messages[1]["content"][0]["content"], "42");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Wire {
     pub(crate) format: Format,
@@ -35,7 +59,8 @@ impl Wire {
         self.format
     }
 
-    /// The list for the request's `tools`. Leave an empty one out of the request.
+    /// The list for the request's `tools`; on Bedrock, `toolConfig.tools`. Leave an empty one out of
+    /// the request, as [`request`](Self::request) does.
     pub fn tools(&self) -> &Value {
         &self.tools
     }
@@ -45,7 +70,46 @@ impl Wire {
         &self.losses
     }
 
-    /// The response's calls, in order, with every lowering undone. Empty if it has only text.
+    /// The response's calls, in order, with the names and arguments that the registry knows. It is empty
+    /// if the response has only text.
+    ///
+    /// ```
+    /// # use serde_json::json;
+    /// # use tool_providers::{Format, Wire};
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// # /// Tell the seconds since the start.
+    /// # #[tool(read_only, name = "system.uptime")]
+    /// # fn uptime() -> u64 { 42 }
+    /// # let registry: Registry = Registry::new(tools![uptime])?;
+    /// let wire = Wire::new(Format::Anthropic, registry.declarations())?;
+    /// let mut response = json!({"stop_reason": "tool_use", "content": [
+    ///     {"type": "tool_use", "id": "t1", "name": "system_uptime", "input": {}}
+    /// ]});
+    /// assert_eq!(wire.calls(&response)?[0].tool(), "system.uptime");
+    ///
+    /// // The arguments of a response that ran out of tokens may be incomplete.
+    /// response["stop_reason"] = "max_tokens".into();
+    /// assert!(wire.calls(&response).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// The model's own text of the arguments is passed on if nothing needs undoing, or if it does not
+    /// parse cleanly. Otherwise numbers keep every digit. Where an API sends arguments as an object, your
+    /// JSON parser has already dropped a repeated key; a stream from Anthropic or Bedrock keeps it.
+    ///
+    /// # Which calls run
+    /// A call is given only if the model finished asking for it, and only once. These rules hold in every
+    /// format, whole or streamed.
+    ///
+    /// | The response has | The result |
+    /// |---|---|
+    /// | A stop reason that means failure, such as `abort`, `repetition` or `failed` | [`WireError::CutOff`] |
+    /// | No stop reason, or an unknown one on Chat Completions or Ollama | The calls if each has a whole object as its arguments, and otherwise `CutOff` |
+    /// | Calls and an unknown stop reason on another API | `CutOff`, since those vendors list their ordinary ends |
+    /// | A call repeated with the same id, name and arguments, or with none of its arguments | The call, once |
+    /// | Equal calls with different ids, or with no ids | Each of them |
+    /// | A call that Anthropic withdrew, before a `fallback` block or by closing it as `incomplete` | Nothing for it, and `reply` leaves it out |
+    /// | A call to a custom tool, or in another `namespace` or toolset | Nothing for it. It stays in the turn, the stop reason is `Calls`, and you add its result |
     ///
     /// # Errors
     /// If the response is an error body or malformed, ended in a failure, or was cut off and is not just text.
@@ -68,6 +132,18 @@ impl Wire {
 
     /// What the model said, without its reasoning. It reads a response that was cut off, too.
     ///
+    /// ```
+    /// # use serde_json::json;
+    /// # use tool_providers::{Format, Wire};
+    /// let wire = Wire::new(Format::Anthropic, &[])?;
+    /// let response = json!({"stop_reason": "end_turn", "content": [
+    ///     {"type": "thinking", "thinking": "It rained.", "signature": "abc"},
+    ///     {"type": "text", "text": "Not today."},
+    /// ]});
+    /// assert_eq!(wire.text(&response)?, "Not today.");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the response is an error body or malformed.
     pub fn text(&self, response: &Value) -> Result<String, WireError> {
@@ -81,6 +157,8 @@ impl Wire {
     /// The sentence that tells the model how to send a call, if the response's text has what looks
     /// like one but is not read. After [`StopReason::UnreadCall`], send it as the user's next message.
     ///
+    /// [Calls written as text](crate::manual::text_calls#a-call-that-is-not-read) has an example.
+    ///
     /// # Errors
     /// As [`text`](Self::text).
     pub fn unread_call(&self, response: &Value) -> Result<Option<String>, WireError> {
@@ -89,6 +167,15 @@ impl Wire {
     }
 
     /// Why the model stopped, in the same terms for every API.
+    ///
+    /// ```
+    /// # use serde_json::json;
+    /// # use tool_providers::{Format, StopReason, Wire};
+    /// let wire = Wire::new(Format::OpenAiChat, &[])?;
+    /// let response = json!({"choices": [{"finish_reason": "length", "message": {"content": "It is"}}]});
+    /// assert_eq!(wire.stop_reason(&response)?, StopReason::CutOff);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`calls`](Self::calls), except that a refusal is [`StopReason::Refused`] whatever it holds.
@@ -112,7 +199,7 @@ impl Wire {
         })
     }
 
-    /// Starts to accumulate a streamed response.
+    /// Starts to accumulate a streamed response. [`Stream`] has an example.
     pub fn stream(&self) -> Stream {
         let renamed = (self.mappings.iter())
             .filter(|(sent, tool)| **sent != tool.name)
@@ -121,8 +208,45 @@ impl Wire {
         Stream::new(self.format.accumulator(), renamed.collect(), reader)
     }
 
-    /// The messages to add to the conversation: the model's turn, then the results.
-    /// Whatever in the turn the API would refuse in the next request is mended.
+    /// The messages to add to the conversation: the model's turn, then one result for each call.
+    ///
+    /// ```
+    /// # use serde_json::json;
+    /// # use tool_providers::{Format, Wire};
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// # /// Tell the seconds since the start.
+    /// # #[tool(read_only, name = "system.uptime")]
+    /// # fn uptime() -> u64 { 42 }
+    /// # let registry: Registry = Registry::new(tools![uptime])?;
+    /// let wire = Wire::new(Format::OpenAiChat, registry.declarations())?;
+    /// let response = json!({"choices": [{"finish_reason": "tool_calls", "message": {"tool_calls": [
+    ///     {"id": "c1", "type": "function", "function": {"name": "system_uptime", "arguments": "{}"}}
+    /// ]}}]});
+    /// let outcomes = pollster::block_on(registry.call_all(&(), wire.calls(&response)?));
+    ///
+    /// let messages = wire.reply(&response, &outcomes)?;
+    /// assert_eq!(messages[0]["role"], "assistant");
+    /// assert_eq!(messages[1], json!({"role": "tool", "tool_call_id": "c1", "content": "42"}));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// Images go inside the result where the API has a place for them, and in a user message after the
+    /// results on Chat Completions and Ollama. An image of a type that the API refuses is only named, as
+    /// are the other [parts of a result](tool_runtime::manual::results) that it has no place for. For
+    /// [`Format::Mcp`], the reply is the JSON-RPC answer to the client's request.
+    ///
+    /// # How the turn is mended
+    /// An API may refuse its own model's turn when it is sent back, and then every later request fails.
+    /// So the turn is mended as follows. Reasoning and signatures stay as they came.
+    ///
+    /// | The model wrote | The history has |
+    /// |---|---|
+    /// | Arguments that are not a JSON object | The repaired object, or else `{}`. The result still tells the model what was wrong |
+    /// | A name that the API refuses | A legal spelling. A made-up name never becomes that of a declared tool |
+    /// | An id that is missing, blank, illegal or an earlier call's | Nine letters and digits derived from the response, which `calls` gives too. Gemini and Ollama need no id, so a missing one stays missing |
+    /// | A blank text block, an empty list of calls or an empty message | Nothing in its place |
+    ///
+    /// A wire sees one response at a time, so it does not notice an id that a server used in an earlier turn.
     ///
     /// # Errors
     /// As [`calls`](Self::calls), and unless there is one outcome for each call, in order.

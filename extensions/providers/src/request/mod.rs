@@ -26,6 +26,24 @@ impl Wire {
     /// The body of a request for one whole response. Add the model's name and any settings, such as
     /// the `max_tokens` that Anthropic requires. A blank `system` and an empty tool list are left out.
     ///
+    /// ```
+    /// # use tool_providers::{Format, ToolChoice, Wire};
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// # /// Tell the seconds since the start.
+    /// # #[tool(read_only, name = "system.uptime")]
+    /// # fn uptime() -> u64 { 42 }
+    /// # let registry: Registry = Registry::new(tools![uptime])?;
+    /// let wire = Wire::new(Format::Anthropic, registry.declarations())?;
+    /// let messages = [wire.user("How long have you been up?")];
+    ///
+    /// let mut body = wire.request(Some("Be brief."), &messages, ToolChoice::Auto)?;
+    /// body["model"] = "model-name".into();
+    /// body["max_tokens"] = 1024.into();
+    /// assert_eq!(body["system"], "Be brief.");
+    /// assert_eq!(&body["tools"], wire.tools());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the API cannot honour `choice`, or there is no such tool to call; and always for `mcp`.
     pub fn request(

@@ -1,4 +1,7 @@
 /// How tools are offered to a model, and where its calls are looked for.
+///
+/// Give it to [`WireBuilder::calling`](crate::WireBuilder::calling). See
+/// [calls written as text](crate::manual::text_calls).
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Calling {

@@ -1,7 +1,8 @@
 //! WebMCP: a page offers tools to the browser's agent, and their calls go to your endpoint.
 //!
 //! Serve the [`script`] with the page. At the endpoint, read a [`Request`] from the body, run its
-//! call with the signed-in user's context, and answer with [`reply`].
+//! call with the signed-in user's context, and answer with [`reply`]. The
+//! [manual](crate::manual::webmcp) covers approval, events and limits.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -11,6 +12,19 @@ use tool_runtime::{Call, Decision, Declaration, Effect, Outcome};
 ///
 /// It does nothing unless the page's `location.host` is `host`, such as `shop.example` or
 /// `127.0.0.1:8080`. It may be run twice, and may be put inline in a `<script>` element.
+///
+/// ```
+/// # use tool_providers::webmcp;
+/// # use tool_runtime::{Registry, tool, tools};
+/// # /// Tell the seconds since the start.
+/// # #[tool(read_only, name = "system.uptime")]
+/// # fn uptime() -> u64 { 42 }
+/// # let registry: Registry = Registry::new(tools![uptime])?;
+/// let script = webmcp::script(registry.declarations(), "localhost:8000", "/tools");
+/// let page = format!("<h1>Status</h1><script>{script}</script>");
+/// assert!(page.contains("system.uptime"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn script(declarations: &[Declaration], host: &str, endpoint: &str) -> String {
     let tools: Vec<_> = declarations.iter().map(tool).collect();
     let configuration = json!({"host": host, "endpoint": endpoint, "tools": tools});
@@ -81,6 +95,19 @@ impl std::fmt::Debug for Request {
 
 /// The JSON body to answer with: `text`, `isError`, and where there is one, `json`, `_meta` or `pending`.
 /// A result that was cut has `isCut`. The script gives the agent only the text.
+///
+/// ```
+/// # use tool_providers::webmcp;
+/// # use tool_runtime::{Registry, tool, tools};
+/// # /// Tell the seconds since the start.
+/// # #[tool(read_only, name = "system.uptime")]
+/// # fn uptime() -> u64 { 42 }
+/// # let registry: Registry = Registry::new(tools![uptime])?;
+/// let request: webmcp::Request = serde_json::from_str(r#"{"name": "system.uptime", "arguments": {}}"#)?;
+/// let outcome = pollster::block_on(registry.call_one(&(), request.into_call()));
+/// assert_eq!(webmcp::reply(&outcome)["text"], "42");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn reply(outcome: &Outcome) -> Value {
     let mut reply = json!({"text": outcome.text(), "isError": outcome.is_error()});
     if let Some(value) = outcome.json() {

@@ -9,6 +9,30 @@ use crate::search::{self, Search};
 use crate::state::{State, Stop};
 
 /// One conversation's use of a registry.
+///
+/// Send its [`declarations`](Self::declarations) to the model, and give the model's calls to
+/// [`call_all`](Self::call_all).
+///
+/// ```
+/// use tool_conversation::{Conversation, Policy, Stop};
+/// # use tool_runtime::{Call, Registry, tool, tools};
+/// # /// List the invoices that are not yet paid.
+/// # #[tool(read_only)]
+/// # fn list_open_invoices() -> Vec<u32> { vec![17] }
+/// # let registry: Registry = Registry::new(tools![list_open_invoices])?;
+///
+/// let mut conversation = Conversation::new(&Policy::new().max_calls(1), &registry);
+/// let calls = [
+///     Call::new("list_open_invoices", "{}"),
+///     Call::new("list_open_invoices", "{}"),
+/// ];
+/// let outcomes = pollster::block_on(conversation.call_all(&(), calls));
+///
+/// assert_eq!(outcomes[0].text(), "[17]");
+/// assert!(outcomes[1].text().starts_with("LIMIT_REACHED"));
+/// assert_eq!(conversation.stopped(), Some(Stop::CallLimit));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Conversation<C = ()> {
     policy: Policy,
     registry: Registry<C>,
@@ -23,6 +47,25 @@ impl<C: Sync + 'static> Conversation<C> {
     }
 
     /// Goes on from a saved [`state`](Self::state). A tool that has left the view is no longer declared.
+    ///
+    /// ```
+    /// # use tool_conversation::{Conversation, Policy};
+    /// # use tool_runtime::{Call, Registry, tool, tools};
+    /// # /// List the invoices that are not yet paid.
+    /// # #[tool(read_only)]
+    /// # fn list_open_invoices() -> Vec<u32> { vec![17] }
+    /// # let registry: Registry = Registry::new(tools![list_open_invoices])?;
+    /// let policy = Policy::new().defer(&registry, "billing", |_| true)?;
+    /// let mut conversation = Conversation::new(&policy, &registry);
+    /// let search = Call::new("search_tools", r#"{"query": "invoices"}"#);
+    /// pollster::block_on(conversation.call_all(&(), [search]));
+    /// let saved = serde_json::to_string(conversation.state())?;
+    ///
+    /// // In the next request, the tool that was found is still declared.
+    /// let conversation = Conversation::restore(&policy, &registry, serde_json::from_str(&saved)?);
+    /// assert_eq!(conversation.declarations()[1].name(), "list_open_invoices");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn restore(policy: &Policy, registry: &Registry<C>, state: State) -> Self {
         let search = policy.search.as_deref();
         let shown = registry
@@ -68,6 +111,22 @@ impl<C: Sync + 'static> Conversation<C> {
     }
 
     /// As [`Registry::call_all`], within the conversation's limits, and with `search_tools`.
+    ///
+    /// ```
+    /// # use tool_conversation::{Conversation, Policy};
+    /// # use tool_runtime::{Call, Registry, tool, tools};
+    /// # /// List the invoices that are not yet paid.
+    /// # #[tool(read_only)]
+    /// # fn list_open_invoices() -> Vec<u32> { vec![17] }
+    /// # let registry: Registry = Registry::new(tools![list_open_invoices])?;
+    /// let policy = Policy::new().defer(&registry, "billing", |_| true)?;
+    /// let mut conversation = Conversation::new(&policy, &registry);
+    ///
+    /// let search = Call::new("search_tools", r#"{"query": "unpaid invoice"}"#);
+    /// let outcomes = pollster::block_on(conversation.call_all(&(), [search]));
+    /// assert!(outcomes[0].text().contains("list_open_invoices"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn call_all<'a>(
         &'a mut self,
         context: &'a C,
@@ -103,6 +162,27 @@ impl<C: Sync + 'static> Conversation<C> {
 
     /// The first half of [`call_all`](Self::call_all), for a host that runs a turn's calls itself.
     /// It counts the call, and answers it if it is a search or past a limit. `None` means run it.
+    ///
+    /// ```
+    /// # use tool_conversation::{Conversation, Policy};
+    /// # use tool_runtime::{Call, Registry, tool, tools};
+    /// # /// List the invoices that are not yet paid.
+    /// # #[tool(read_only)]
+    /// # fn list_open_invoices() -> Vec<u32> { vec![17] }
+    /// # let registry: Registry = Registry::new(tools![list_open_invoices])?;
+    /// # pollster::block_on(async {
+    /// let mut conversation = Conversation::new(&Policy::new(), &registry);
+    /// let call = Call::new("list_open_invoices", "{}");
+    ///
+    /// let mut outcome = match conversation.admit(&call).await {
+    ///     Some(answer) => answer,
+    ///     None => registry.call_one(&(), call.clone()).await,
+    /// };
+    /// conversation.record(&call, &mut outcome);
+    /// assert_eq!(outcome.text(), "[17]");
+    /// # });
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub async fn admit(&mut self, call: &Call) -> Option<Outcome> {
         if let Some(stop) = self.stopped() {
             return Some(Outcome::refused(call, limit_reached(stop)));
@@ -111,8 +191,8 @@ impl<C: Sync + 'static> Conversation<C> {
         self.search(call).await
     }
 
-    /// The second half, for each admitted call once the turn has ended. It counts a failure, declares
-    /// the tools that the outcome points to, and may reword the outcome.
+    /// Call this for each call that went through [`admit`](Self::admit), once the turn has ended. It counts
+    /// a failure, declares the tools that the outcome points to, and may reword the outcome.
     pub fn record(&mut self, call: &Call, outcome: &mut Outcome) {
         // Some APIs refuse a history with a call to an undeclared tool.
         self.declare(call.tool());

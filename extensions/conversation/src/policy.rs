@@ -6,6 +6,12 @@ use tool_runtime::{Declaration, Registry};
 use crate::search::{self, Search};
 
 /// The rules that conversations share, with the search index. It is cheap to clone.
+///
+/// ```
+/// use tool_conversation::Policy;
+///
+/// let policy = Policy::new().max_calls(20).max_repeats(2);
+/// ```
 #[derive(Clone)]
 pub struct Policy {
     pub(crate) max_calls: u32,
@@ -47,6 +53,21 @@ impl Policy {
     /// finds them. Give it the whole registry; each conversation may then have a narrower view.
     ///
     /// `topics` tells the model what there is to find, as in `"orders, invoices and shipping"`.
+    ///
+    /// ```
+    /// # use tool_conversation::{Conversation, Policy};
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// # /// List the invoices that are not yet paid.
+    /// # #[tool(read_only)]
+    /// # fn list_open_invoices() -> Vec<u32> { vec![17] }
+    /// # let registry: Registry = Registry::new(tools![list_open_invoices])?;
+    /// let policy = Policy::new().defer(&registry, "invoices", |tool| tool.name().contains("invoice"))?;
+    ///
+    /// let conversation = Conversation::new(&policy, &registry);
+    /// let search = &conversation.declarations()[0];
+    /// assert!(search.description().ends_with("There are tools for: invoices."));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the registry has its own `search_tools`.

@@ -21,6 +21,23 @@ type ConfirmFn = dyn Fn(Pending) -> Pin<Box<dyn Future<Output = Decision> + Send
 ///
 /// Among the tools of a bridge and its clones, reads may run together and every other call runs
 /// alone, whatever the agent's `tool_concurrency`.
+///
+/// ```no_run
+/// use rig_agent::AgentBuilder;
+/// use rig_core::providers::openai::OpenAIConfig;
+/// use tool_rig::Bridge;
+/// # async fn example(registry: tool_runtime::Registry) -> Result<(), Box<dyn std::error::Error>> {
+///
+/// let bridge = Bridge::new(registry, ());
+/// let client = OpenAIConfig::new(std::env::var("OPENAI_API_KEY")?).client();
+/// let agent = AgentBuilder::new(client.chat("model-name"))
+///     .dynamic_tools(bridge.tools())
+///     .add_hook(bridge.hook())
+///     .default_max_turns(8)
+///     .build();
+/// println!("{}", agent.prompt("How many kettles are in stock?").await?.output());
+/// # Ok(()) }
+/// ```
 pub struct Bridge<C = ()> {
     registry: Registry<C>,
     context: Arc<C>,
@@ -46,6 +63,30 @@ impl<C: Send + Sync + 'static> Bridge<C> {
     /// Sets who decides a call that needs approval. The model gets only the final outcome.
     ///
     /// The call holds up other calls while it waits, so `answer` must not call this bridge's tools.
+    ///
+    /// ```
+    /// # use serde_json::json;
+    /// # use tool_rig::Bridge;
+    /// # use tool_runtime::{Decision, Registry, tool, tools};
+    /// /// Throw away the damaged stock.
+    /// #[tool(destructive, confirm)]
+    /// fn scrap_stock() -> &'static str {
+    ///     "Scrapped."
+    /// }
+    ///
+    /// # #[tokio::main(flavor = "current_thread")]
+    /// # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// let registry = Registry::builder().tools(tools![scrap_stock]).single_user().build()?;
+    /// let bridge = Bridge::new(registry, ()).confirm(|pending| async move {
+    ///     // Ask a person here.
+    ///     assert_eq!(pending.tool(), "scrap_stock");
+    ///     Decision::Approve
+    /// });
+    ///
+    /// let output = bridge.tools()[0].execute(json!({})).await?;
+    /// assert_eq!(output.as_text(), Some("Scrapped."));
+    /// # Ok(()) }
+    /// ```
     #[must_use]
     pub fn confirm<F>(mut self, answer: impl Fn(Pending) -> F + Send + Sync + 'static) -> Self
     where
@@ -56,6 +97,21 @@ impl<C: Send + Sync + 'static> Bridge<C> {
     }
 
     /// The tools, in the registry's order, for `AgentBuilder::dynamic_tools`.
+    ///
+    /// ```
+    /// # use tool_rig::Bridge;
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// /// Count the kettles in stock.
+    /// #[tool(read_only, name = "stock.count")]
+    /// fn count() -> u32 {
+    ///     37
+    /// }
+    ///
+    /// let bridge = Bridge::new(Registry::new(tools![count])?, ());
+    /// // Several APIs refuse a dot in a name.
+    /// assert_eq!(bridge.tools()[0].name().as_str(), "stock_count");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn tools(&self) -> Vec<DynamicTool> {
         let declarations = self.registry.declarations().iter();
         declarations.filter_map(|tool| self.tool(tool)).collect()

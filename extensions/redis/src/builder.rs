@@ -10,6 +10,18 @@ use crate::connection::Connection;
 use crate::store::RedisStore;
 
 /// The settings of a [`RedisStore`]. [`RedisStore::builder`] makes one.
+///
+/// ```no_run
+/// # use std::time::Duration;
+/// # use tool_redis::RedisStore;
+/// # async fn example() -> Result<(), tool_runtime::store::StoreError> {
+/// let store = RedisStore::builder("redis://127.0.0.1")
+///     .prefix("shop:")
+///     .timeout(Duration::from_secs(1))
+///     .connect()
+///     .await?;
+/// # Ok(()) }
+/// ```
 #[derive(Clone)]
 #[must_use = "there is no store until `connect` is awaited"]
 pub struct RedisStoreBuilder {

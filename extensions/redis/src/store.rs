@@ -32,6 +32,19 @@ if ARGV[3] == '1' then redis.call('SET', KEYS[1], ARGV[4], 'PX', ARGV[5]) else r
 return 1";
 
 /// Records in one Redis server. It reconnects by itself, and its clones share one connection.
+///
+/// ```no_run
+/// use tool_redis::RedisStore;
+/// use tool_runtime::Registry;
+/// # async fn example() -> Result<(), tool_runtime::store::StoreError> {
+///
+/// let store = RedisStore::connect("redis://127.0.0.1").await?;
+/// let registry = Registry::builder()
+///     .scope(|user: &String| user.clone())
+///     .store(store)
+///     .build()?;
+/// # Ok(()) }
+/// ```
 #[derive(Clone)]
 pub struct RedisStore {
     pub(crate) connection: Arc<Connection>,

@@ -12,6 +12,21 @@ use crate::worker::Worker;
 const MAX_TIMEOUT: Duration = Duration::from_millis(i32::MAX as u64);
 
 /// The settings of a [`SqliteStore`]. [`SqliteStore::builder`] makes one.
+///
+/// ```
+/// # use std::time::Duration;
+/// # use tool_sqlite::SqliteStore;
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let file = folder.path().join("shop.db");
+/// # pollster::block_on(async {
+/// let store = SqliteStore::builder(&file)
+///     .prefix("shop:")
+///     .timeout(Duration::from_secs(2))
+///     .open()
+///     .await?;
+/// assert!(file.exists());
+/// # Ok::<(), tool_runtime::store::StoreError>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "there is no store until `open` is awaited"]
 pub struct SqliteStoreBuilder {

@@ -10,6 +10,21 @@ use crate::worker::Worker;
 /// Records in one SQLite file. A change is on disk before it is reported as made.
 ///
 /// Its clones share one connection and one thread, which ends after the last clone is dropped.
+///
+/// ```
+/// use tool_runtime::Registry;
+/// use tool_sqlite::SqliteStore;
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let file = folder.path().join("shop.db");
+/// # pollster::block_on(async {
+///
+/// let store = SqliteStore::open(&file).await?;
+/// let registry = Registry::builder()
+///     .scope(|user: &String| user.clone())
+///     .store(store)
+///     .build()?;
+/// # Ok::<(), tool_runtime::store::StoreError>(()) }).unwrap();
+/// ```
 #[derive(Clone)]
 pub struct SqliteStore {
     pub(crate) worker: Worker,

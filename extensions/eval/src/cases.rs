@@ -120,6 +120,28 @@ impl Cases {
     /// Finds a case that no model could pass, before any request is paid for. [`Eval::run`](crate::Eval::run)
     /// does so itself; call this to check several sets before the first is run.
     ///
+    /// ```
+    /// # use tool_eval::{Cases, ToolSet};
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// # /// Count the open orders.
+    /// # #[tool(read_only)]
+    /// # fn count_orders() -> u32 { 7 }
+    /// # let registry: Registry = Registry::new(tools![count_orders])?;
+    /// let cases: Cases = r#"
+    ///     version = 1
+    ///     case = [{ id = "count", request = "How many orders are open?", tool = "count_order" }]
+    /// "#
+    /// .parse()?;
+    ///
+    /// let error = cases.check(&ToolSet::new("shop", &registry, &())).unwrap_err();
+    /// assert!(error.to_string().ends_with(r#"shop has no tool "count_order"; it has count_orders"#));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// An unknown parameter is not caught where the schema expressly allows others, or has a union, `allOf`,
+    /// `$ref` or `patternProperties` at its top. If a tool would really write, a mistake in `bad_arguments`
+    /// shows only at its trial.
+    ///
     /// # Errors
     /// If a case names a tool or a parameter that is not there, expects a value that the schema
     /// refuses, or has `bad_arguments` that give no error. Those are tried, unless that could write.

@@ -13,6 +13,29 @@ type Check<'a, C> = dyn Fn(&Task, &C) -> Result<(), String> + Send + Sync + 'a;
 
 /// Sets up the application anew for each trial of a task, and checks its final state. Give it to
 /// [`ToolSet::fixture`](crate::ToolSet::fixture).
+///
+/// ```
+/// use std::sync::atomic::{AtomicBool, Ordering};
+/// use tool_eval::{Fixture, ToolSet};
+/// use tool_runtime::{Registry, tool, tools};
+///
+/// /// Turn the light on.
+/// #[tool(writes)]
+/// fn turn_on(#[context] light: &AtomicBool) {
+///     light.store(true, Ordering::Relaxed);
+/// }
+///
+/// let build = || Registry::new(tools![turn_on]);
+/// let fixture = Fixture::new(async |_task| Ok((build()?, AtomicBool::new(false))))
+///     .check(async |_task, light: &AtomicBool| match light.load(Ordering::Relaxed) {
+///         true => Ok(()),
+///         false => Err("the light is off".to_owned()),
+///     });
+/// let tools = ToolSet::declared("home", build()?.declarations())
+///     .fixture(fixture)
+///     .run_writes(true);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Fixture<'a, C> {
     setup: Box<Setup<'a, C>>,
     pub(crate) check: Option<Box<Check<'a, C>>>,

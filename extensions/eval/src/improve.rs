@@ -48,6 +48,16 @@ impl Eval<'_> {
     /// If `run`, of these tools and cases, [needs work](Run::needs_work): shows the model its mistakes
     /// on half of the cases, asks for new descriptions, and runs the other half with them. Tasks take no part.
     ///
+    /// ```no_run
+    /// # use tool_eval::{Cases, Eval, Report, ToolSet};
+    /// # fn example(eval: Eval, tools: ToolSet, cases: Cases) -> Result<(), Box<dyn std::error::Error>> {
+    /// let run = eval.run(&tools, &cases)?;
+    /// if let Some(improvement) = eval.improve(&tools, &cases, &run)? {
+    ///     println!("{}", Report::new([&run]).improvement(&improvement));
+    /// }
+    /// # Ok(()) }
+    /// ```
+    ///
     /// # Errors
     /// As [`run`](Self::run), or if either half is of no use, or the model proposes nothing.
     pub fn improve(

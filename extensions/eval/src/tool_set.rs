@@ -19,6 +19,22 @@ type Stage<'a> = dyn Fn(&Player<'_>) -> Result<Played, Error> + Send + Sync + 'a
 
 /// Named tools to measure. A tool that is not declared read-only is checked and never run, unless
 /// [`run_writes`](Self::run_writes) says so. Until then, a set that has one plays no task.
+///
+/// ```
+/// use tool_eval::ToolSet;
+/// # use tool_runtime::{Registry, tool, tools};
+/// # /// Count the open orders.
+/// # #[tool(read_only)]
+/// # fn count_orders() -> u32 { 7 }
+/// # let registry: Registry = Registry::new(tools![count_orders])?;
+///
+/// // The registry's own repairs, errors and results are measured.
+/// let live = ToolSet::new("live", &registry, &());
+///
+/// // Nothing runs, and a valid call gets its case's `result`, or "Done.".
+/// let declared = ToolSet::declared("declared", registry.declarations());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct ToolSet<'a> {
     pub(crate) name: String,
@@ -135,6 +151,23 @@ impl<'a> ToolSet<'a> {
     /// Runs calls elsewhere, such as on an MCP server. It gets the tool's name and the arguments
     /// unchecked, so that its own errors are measured. An `Err` ends the whole run. Tasks do not use it:
     /// they need a [`fixture`](Self::fixture).
+    ///
+    /// ```
+    /// # use tool_eval::{Answer, ToolSet};
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// # /// Count the open orders.
+    /// # #[tool(read_only)]
+    /// # fn count_orders() -> u32 { 7 }
+    /// # let registry: Registry = Registry::new(tools![count_orders])?;
+    /// # let declarations = registry.declarations();
+    /// let tools = ToolSet::declared("remote", declarations).runner(|tool, _arguments| {
+    ///     Ok(match tool {
+    ///         "count_orders" => Answer::result("7"),
+    ///         _ => Answer::error("There is no such tool."),
+    ///     })
+    /// });
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn runner(
         mut self,
@@ -159,6 +192,18 @@ impl<'a> ToolSet<'a> {
 
     /// Replaces the text of errors, to measure one wording against another. `reword` gets the tool's
     /// name and the arguments as JSON text; `None` keeps the error. Name each wording's set differently.
+    ///
+    /// ```
+    /// # use tool_eval::ToolSet;
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// # /// Count the open orders.
+    /// # #[tool(read_only)]
+    /// # fn count_orders() -> u32 { 7 }
+    /// # let registry: Registry = Registry::new(tools![count_orders])?;
+    /// let terse = ToolSet::new("terse errors", &registry, &())
+    ///     .reword_errors(|_tool, _arguments| Some("Invalid input.".to_owned()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn reword_errors(
         mut self,

@@ -40,6 +40,13 @@ const MAX_DEPTH: usize = 32;
 /// output, errors and examples. Only the first line and the headings are not indented.
 ///
 /// The tool's own text is not escaped; do that before it goes to a terminal.
+///
+/// ```
+/// # use tool_runtime::{Declaration, serde_json::json};
+/// let schema = json!({"type": "object", "required": ["city"], "properties": {"city": {"type": "string"}}});
+/// let page = tool_review::render(&Declaration::new("get_time", "Tell the time.", schema));
+/// assert!(page.ends_with("Tell the time.\n\nParameters\n  city: string, required\n"));
+/// ```
 pub fn render(tool: &Declaration) -> String {
     let name = tool.name().replace('\n', "\\n");
     let mut page = Page(format!("{name} ({} tokens)\n", tokens(tool)));

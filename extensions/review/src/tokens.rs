@@ -9,6 +9,13 @@ const PIECE_BYTES: usize = 32 * 1024;
 
 /// The tokens that a model is sent for one tool: its `openai-chat` form as compact JSON, counted
 /// with `o200k_base`. Other APIs and tokenizers give somewhat different counts.
+///
+/// ```
+/// # use tool_runtime::{Declaration, serde_json::json};
+/// let tool = |text| Declaration::new("get_time", text, json!({"type": "object"}));
+/// let short = tool_review::tokens(&tool("Tell the time."));
+/// assert!(short < tool_review::tokens(&tool("Tell the time in the user's own time zone.")));
+/// ```
 pub fn tokens(declaration: &Declaration) -> usize {
     let sent = match Wire::new(Format::OpenAiChat, std::slice::from_ref(declaration)) {
         Ok(wire) => wire.tools()[0].to_string(),

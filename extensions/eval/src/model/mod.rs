@@ -12,6 +12,15 @@ use tool_runtime::Declaration;
 
 /// A model behind an HTTP API. There is no default host: requests go only to the URL that is given,
 /// and redirects are not followed.
+///
+/// ```
+/// use tool_eval::{Calling, Endpoint};
+///
+/// let endpoint = Endpoint::openai("http://localhost:11434/v1", "model-name")
+///     .temperature(0.0)
+///     .max_tokens(256)
+///     .calling(Calling::NativeOrText);
+/// ```
 #[derive(Clone)]
 pub struct Endpoint {
     api: Api,

@@ -33,6 +33,17 @@ const CHANGES: &str = "A change counts the cases scored in both; p is from a sig
 const HELD_OUT: &str = "Proposed descriptions, on cases that the model was not shown";
 
 /// Runs side by side, each later one against the first. `Display` gives it for a terminal.
+///
+/// ```
+/// use tool_eval::{Report, Run};
+///
+/// fn publish(before: &Run, after: &Run) -> std::io::Result<()> {
+///     let report = Report::new([before, after]);
+///     println!("{report}");
+///     std::fs::write("report.html", report.html())?;
+///     std::fs::write("report.json", report.json().to_string())
+/// }
+/// ```
 #[derive(Debug, Clone)]
 pub struct Report<'a> {
     runs: Vec<&'a Run>,

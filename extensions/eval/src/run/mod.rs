@@ -27,6 +27,20 @@ pub use scores::Run;
 use traces::TraceFile;
 
 /// Measures tool sets on one model. It blocks, and sends one request at a time.
+///
+/// ```no_run
+/// use tool_eval::{Cases, Endpoint, Eval, Report, ToolSet};
+/// # fn example(registry: tool_runtime::Registry) -> Result<(), Box<dyn std::error::Error>> {
+///
+/// let cases: Cases = std::fs::read_to_string("cases.toml")?.parse()?;
+/// let eval = Eval::new(Endpoint::openai(&std::env::var("MODEL_URL")?, "model-name"))
+///     .traces("cases.traces.jsonl")
+///     .progress(|progress| eprintln!("{progress}"));
+///
+/// let run = eval.run(&ToolSet::new("shop", &registry, &()), &cases)?;
+/// assert!(!run.needs_work(), "{}", Report::new([&run]));
+/// # Ok(()) }
+/// ```
 pub struct Eval<'a> {
     pub(crate) endpoint: Endpoint,
     pub(crate) progress: Box<dyn Fn(Progress<'_>) + Send + Sync + 'a>,
@@ -67,7 +81,10 @@ impl<'a> Eval<'a> {
         self
     }
 
-    /// Runs `cases` with `tools`.
+    /// Runs `cases` with `tools`, after [`Cases::check`]. [`Eval`] has an example.
+    ///
+    /// It blocks, but can be called inside a tokio test. The tools see the caller's runtime if that is
+    /// multi-threaded, and otherwise one of this crate's.
     ///
     /// # Errors
     /// If the cases do not fit the tools, or the endpoint, the runner or the traces fail. The trials

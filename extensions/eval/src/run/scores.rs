@@ -4,6 +4,20 @@ use crate::statistics::{Rate, Tally};
 use crate::trial::{Score, Trial};
 
 /// One tool set's trials.
+///
+/// ```
+/// use tool_eval::{Run, Score};
+///
+/// fn summarize(run: &Run) {
+///     println!("passed: {}", run.passed());
+///     println!("right tool: {}", run.rate(Score::Tool));
+///     for trial in run.trials() {
+///         if let Some(why) = trial.failure() {
+///             println!("{}: {why}", trial.case());
+///         }
+///     }
+/// }
+/// ```
 #[derive(Debug, Clone)]
 pub struct Run {
     pub(crate) name: String,

@@ -37,6 +37,19 @@ pub use change::{Change, Impact};
 use crate::tokens::tokens;
 
 /// The changes from one tool set to another. [`Differ::compare`] makes one.
+///
+/// ```
+/// # use tool_review::diff::Differ;
+/// # use tool_runtime::{Declaration, serde_json::json};
+/// let old = [Declaration::new("get_time", "Tell the time.", json!({"type": "object"}))];
+/// let diff = Differ::new().compare(&old, &[]);
+///
+/// assert!(diff.is_breaking());
+/// assert_eq!(diff.changes()[0].tool(), "get_time");
+/// assert_eq!(diff.changes()[0].message(), "the tool was removed");
+/// assert!(diff.summary().starts_with("1 breaking, 0 compatible"));
+/// assert!(diff.markdown().contains("- **breaking**: the tool was removed"));
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Diff {
     version: u32,
@@ -61,12 +74,34 @@ impl Differ {
 
     /// Assumes that callers send only declared keys, so that a new optional parameter is compatible
     /// even in a schema without `additionalProperties: false`.
+    ///
+    /// ```
+    /// # use tool_review::diff::Differ;
+    /// # use tool_runtime::{Declaration, serde_json::json};
+    /// let tool = |properties| {
+    ///     let schema = json!({"type": "object", "properties": properties});
+    ///     [Declaration::new("list_orders", "List the orders.", schema)]
+    /// };
+    /// let (old, new) = (tool(json!({})), tool(json!({"day": {"type": "string"}})));
+    ///
+    /// // The old schema took any value under `day`.
+    /// assert!(Differ::new().compare(&old, &new).is_breaking());
+    /// assert!(!Differ::new().assume_closed(true).compare(&old, &new).is_breaking());
+    /// ```
     pub fn assume_closed(mut self, assume: bool) -> Self {
         self.assume_closed = assume;
         self
     }
 
     /// Compares two tool sets. Tools are matched by name, and their order does not count.
+    ///
+    /// ```
+    /// # use tool_review::diff::{Differ, Impact};
+    /// # use tool_runtime::{Declaration, serde_json::json};
+    /// let tool = |text| [Declaration::new("get_time", text, json!({"type": "object"}))];
+    /// let diff = Differ::new().compare(&tool("Tell the time."), &tool("Tell the time, in UTC."));
+    /// assert_eq!(diff.changes()[0].impact(), Impact::Wording);
+    /// ```
     pub fn compare(&self, old: &[Declaration], new: &[Declaration]) -> Diff {
         let mut pairs: BTreeMap<&str, [Option<&Declaration>; 2]> = BTreeMap::new();
         for (side, tools) in [old, new].into_iter().enumerate() {

@@ -16,6 +16,24 @@ const DEFAULT_TOKEN_BUDGET: usize = 10_000;
 const MISSING_DOCS: [&str; 2] = ["missing_description", "undescribed_parameter"];
 
 /// The lint, with its settings.
+///
+/// ```
+/// use tool_review::lint::Lint;
+/// use tool_runtime::{Registry, tool, tools};
+///
+/// /// List all of the shop's branches, by town.
+/// #[tool(read_only)]
+/// fn list_branches() -> Vec<&'static str> {
+///     vec!["Bergen", "Oslo"]
+/// }
+///
+/// let registry: Registry = Registry::new(tools![list_branches])?;
+/// Lint::new()
+///     .token_budget(2_000)
+///     .deny_warnings(true)
+///     .assert_clean(registry.declarations());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Lint {
@@ -72,6 +90,17 @@ impl Lint {
 
     /// Switches a rule off for one tool. A rule about the whole set leaves that tool out of its count.
     ///
+    /// ```
+    /// # use tool_review::lint::Lint;
+    /// # use tool_runtime::{Declaration, serde_json::json};
+    /// let tools = [Declaration::new("get_time", "", json!({"type": "object", "properties": {}}))];
+    /// let lint = Lint::new().allow_for("missing_description", "get_time")?;
+    /// lint.assert_clean(&tools);
+    ///
+    /// assert!(Lint::new().allow_for("no_such_rule", "get_time").is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If no rule has this id.
     pub fn allow_for(self, rule: &str, tool: &str) -> Result<Self, UnknownRule> {
@@ -102,6 +131,18 @@ impl Lint {
     }
 
     /// The findings: tool by tool in the order given, then those about the whole set.
+    ///
+    /// ```
+    /// # use tool_review::lint::{Level, Lint};
+    /// # use tool_runtime::{Declaration, serde_json::json};
+    /// let tools = [Declaration::new("get_time", "", json!({"type": "object", "properties": {}}))];
+    /// let findings = Lint::new().check(&tools);
+    ///
+    /// assert_eq!(findings[0].rule(), "missing_description");
+    /// assert_eq!(findings[0].level(), Level::Error);
+    /// assert_eq!(findings[0].tool(), Some("get_time"));
+    /// println!("{}: {}", findings[0].message(), findings[0].fix());
+    /// ```
     pub fn check(&self, declarations: &[Declaration]) -> Vec<Finding> {
         let set = ToolSet::new(declarations, self.token_budget);
         let (mut by_tool, mut of_set) = (vec![Vec::new(); set.tools.len()], Vec::new());
@@ -135,7 +176,15 @@ impl Lint {
         by_tool.into_iter().flatten().chain(of_set).collect()
     }
 
-    /// The assertion for a test.
+    /// Checks the tools, for use in a test.
+    ///
+    /// ```should_panic
+    /// # use tool_review::lint::Lint;
+    /// # use tool_runtime::{Declaration, serde_json::json};
+    /// // A tool with no description is an error, so this panics.
+    /// let tools = [Declaration::new("get_time", "", json!({"type": "object", "properties": {}}))];
+    /// Lint::new().assert_clean(&tools);
+    /// ```
     ///
     /// # Panics
     /// If there is an error or a denied warning, each listed with its fix; or if there are no tools.

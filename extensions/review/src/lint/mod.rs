@@ -1,4 +1,5 @@
-//! Finds what makes a model misuse a set of tools, from the declarations alone.
+//! Finds what makes a model misuse a set of tools, from the declarations alone. The
+//! [manual](crate::manual::lint) lists the rules.
 //!
 //! ```
 //! use tool_review::lint::Lint;
@@ -19,6 +20,12 @@ pub use linter::{Lint, UnknownRule};
 pub use rule::{Level, Rule};
 
 /// Every rule.
+///
+/// ```
+/// for rule in tool_review::lint::rules() {
+///     println!("{} ({}): {}", rule.id(), rule.level(), rule.reason());
+/// }
+/// ```
 pub fn rules() -> &'static [Rule] {
     rules::ALL
 }

@@ -18,6 +18,15 @@ pub use text::decode_text;
 /// Reads a file as [`read_bytes`] does, or every `.snap` and `.json` file under a folder. There, a
 /// snapshot of something else is skipped.
 ///
+/// ```
+/// # let temporary = tempfile::tempdir()?;
+/// # let folder = temporary.path();
+/// let tool = r#"{"name": "get_time", "inputSchema": {"type": "object"}}"#;
+/// std::fs::write(folder.join("get_time.json"), tool)?;
+/// assert_eq!(tool_review::read_path(folder)?[0].name(), "get_time");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If a file cannot be read or holds anything but tools, or two tools share a name.
 pub fn read_path(path: impl AsRef<Path>) -> Result<Vec<Declaration>, ReadError> {
@@ -54,6 +63,12 @@ pub fn read_path(path: impl AsRef<Path>) -> Result<Vec<Declaration>, ReadError> 
 /// Reads JSON, JSON Lines or an insta snapshot, in any encoding that [`decode_text`] takes and any
 /// shape that [`read_value`] takes.
 ///
+/// ```
+/// let tools = tool_review::read_bytes(br#"[{"name": "get_time", "input_schema": {"type": "object"}}]"#)?;
+/// assert_eq!(tools[0].name(), "get_time");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If the bytes hold anything but tools, or two tools share a name.
 pub fn read_bytes(bytes: &[u8]) -> Result<Vec<Declaration>, ReadError> {
@@ -66,6 +81,14 @@ pub fn read_bytes(bytes: &[u8]) -> Result<Vec<Declaration>, ReadError> {
 
 /// Reads one tool, an array of tools, an object with a `tools` array, or a JSON-RPC reply that holds
 /// one. A tool is in MCP's, OpenAI's or Anthropic's shape; a vendor's built-in tools are skipped.
+///
+/// ```
+/// let request = serde_json::json!({"model": "model-name", "tools": [
+///     {"type": "function", "function": {"name": "get_time", "parameters": {"type": "object"}}}
+/// ]});
+/// assert_eq!(tool_review::read_value(&request)?[0].name(), "get_time");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// If the value holds anything but tools, or two tools share a name.

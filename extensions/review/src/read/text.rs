@@ -6,6 +6,11 @@ use super::error::ReadError;
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark. The mark is dropped and line ends become LF.
 ///
+/// ```
+/// assert_eq!(tool_review::decode_text(b"\xEF\xBB\xBF[]\r\n")?, "[]\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If the bytes are in another encoding, or are not text.
 pub fn decode_text(bytes: &[u8]) -> Result<String, ReadError> {

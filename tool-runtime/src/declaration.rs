@@ -7,7 +7,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 use tool_schema::{meta, raw};
 
-/// What a tool does to the world.
+/// Whether a tool changes anything. In `#[tool]`, it is the option `read_only`, `writes` or `destructive`.
+///
+/// Clients use it to decide when to ask the user, and [`Registry::call_all`](crate::Registry::call_all) to decide which
+/// calls may run concurrently. Nothing checks that the function keeps to it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Effect {
@@ -15,20 +18,37 @@ pub enum Effect {
     ReadOnly,
     /// Adds or changes things, and destroys nothing.
     Writes,
-    /// May delete or overwrite. A tool that does not say is taken to be this.
+    /// May delete or overwrite. This is the default for a tool that declares no effect.
     Destructive,
 }
 
-/// A tool's name, description, schemas and hints.
+/// What a model is told about a tool: its name, description, schemas and hints.
 ///
-/// It serializes to, and deserializes from, MCP's tool shape. Keys that it does not know are kept.
+/// [`Registry::declarations`](crate::Registry::declarations) gives one for each tool.
 ///
 /// ```
-/// # use tool_runtime::{Declaration, Effect, serde_json::json};
-/// let schema = json!({"type": "object", "properties": {}});
-/// let declaration = Declaration::new("get_time", "Tell the time.", schema).with_effect(Effect::ReadOnly);
-/// assert_eq!(json!(declaration)["annotations"]["readOnlyHint"], true);
+/// use tool_runtime::{Effect, Registry, tool, tools};
+///
+/// /// Book seats.
+/// #[tool(writes, tags("travel"))]
+/// fn book(
+///     /// How many seats.
+///     #[arg(range = 1..=8)]
+///     seats: u8,
+/// ) {
+/// }
+///
+/// let registry: Registry = Registry::new(tools![book])?;
+/// let declaration = registry.declaration("book").unwrap();
+/// assert_eq!(declaration.description(), "Book seats.");
+/// assert_eq!(declaration.input_schema()["properties"]["seats"]["maximum"], 8);
+/// assert_eq!(declaration.effect(), Effect::Writes);
+/// assert!(declaration.tags().eq(["travel"]));
+/// # Ok::<(), tool_runtime::BuildError>(())
 /// ```
+///
+/// It serializes to, and deserializes from, the JSON of an MCP tool, and keeps any keys that it does not know. It is
+/// cheap to clone. See [declarations](crate::manual::declarations) for how a function becomes one.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Declaration(Arc<Fields>);
 
@@ -55,7 +75,16 @@ struct Fields {
 }
 
 impl Declaration {
-    /// A declaration with no hints, for [`Tool::dynamic`](crate::Tool::dynamic).
+    /// Makes a declaration by hand, for [`Tool::dynamic`](crate::Tool::dynamic).
+    ///
+    /// It has no hints, so the tool counts as destructive until you call [`with_effect`](Self::with_effect).
+    ///
+    /// ```
+    /// # use tool_runtime::{Declaration, Effect, serde_json::json};
+    /// let schema = json!({"type": "object", "properties": {}});
+    /// let declaration = Declaration::new("get_time", "Tell the time.", schema).with_effect(Effect::ReadOnly);
+    /// assert_eq!(json!(declaration)["annotations"]["readOnlyHint"], true);
+    /// ```
     pub fn new(
         name: impl Into<String>,
         description: impl Into<String>,
@@ -86,26 +115,26 @@ impl Declaration {
         &mut self.fields().input_schema
     }
 
-    /// Declares what the tool does to the world.
+    /// Declares whether the tool only reads, writes, or may destroy.
     #[must_use]
     pub fn with_effect(self, effect: Effect) -> Self {
         self.with_hint("readOnlyHint", effect == Effect::ReadOnly)
             .with_hint("destructiveHint", effect == Effect::Destructive)
     }
 
-    /// Declares whether a second, equal call changes nothing more.
+    /// Declares whether the tool is idempotent: repeating a call with the same arguments changes nothing more.
     #[must_use]
     pub fn with_idempotent(self, idempotent: bool) -> Self {
         self.with_hint("idempotentHint", idempotent)
     }
 
-    /// Declares whether the tool reaches nothing outside the application.
+    /// Declares whether the tool works only on the application's own data, unlike a web search, for example.
     #[must_use]
     pub fn with_closed_world(self, closed_world: bool) -> Self {
         self.with_hint("openWorldHint", !closed_world)
     }
 
-    /// Declares the shape of a successful result.
+    /// Declares the JSON Schema of a successful result.
     #[must_use]
     pub fn with_output_schema(mut self, schema: Value) -> Self {
         self.fields().output_schema = Some(schema);
@@ -119,7 +148,7 @@ impl Declaration {
         self
     }
 
-    /// Runs equal calls within `window` once, as `once` does in `#[tool]`.
+    /// Makes a repeat of a call within `window` get the first result without running, as `once` does in `#[tool]`.
     #[must_use]
     pub fn with_once(mut self, window: Duration) -> Self {
         self.set_meta(
@@ -142,7 +171,7 @@ impl Declaration {
         &self.0.name
     }
 
-    /// A name for people.
+    /// The name to show to people, if the tool has one.
     pub fn title(&self) -> Option<&str> {
         self.0
             .title
@@ -165,7 +194,7 @@ impl Declaration {
         self.0.output_schema.as_ref()
     }
 
-    /// MCP's hints, as declared.
+    /// MCP's hints as they were declared, such as `readOnlyHint`.
     pub fn annotations(&self) -> Option<&Map<String, Value>> {
         self.0.annotations.as_ref()
     }
@@ -174,7 +203,7 @@ impl Declaration {
         self.0.annotations.as_ref()?.get(name)?.as_bool()
     }
 
-    /// What the hints say that the tool does.
+    /// Whether the tool only reads, writes, or may destroy, according to its hints.
     pub fn effect(&self) -> Effect {
         match (self.hint("readOnlyHint"), self.hint("destructiveHint")) {
             (Some(true), _) => Effect::ReadOnly,
@@ -193,7 +222,7 @@ impl Declaration {
         self.is_read_only() || self.hint("idempotentHint") == Some(true)
     }
 
-    /// Whether the tool reaches nothing outside the application.
+    /// Whether the tool is declared to work only on the application's own data.
     pub fn is_closed_world(&self) -> bool {
         self.hint("openWorldHint") == Some(false)
     }
@@ -203,7 +232,7 @@ impl Declaration {
         self.meta(meta::CONFIRM) == Some(&Value::Bool(true))
     }
 
-    /// How long an equal call gets the first result in place of a second run.
+    /// The tool's `once` window: for how long a repeat of a call gets the first result without running.
     pub fn once(&self) -> Option<Duration> {
         self.meta(meta::ONCE)?.as_u64().map(Duration::from_millis)
     }
@@ -213,7 +242,7 @@ impl Declaration {
         self.meta_list(meta::TAGS).iter().filter_map(Value::as_str)
     }
 
-    /// Whole calls that are known to be valid.
+    /// Examples of valid arguments, from `example` in `#[tool]`.
     pub fn examples(&self) -> &[Value] {
         self.meta_list(meta::EXAMPLES)
     }

@@ -1,8 +1,8 @@
-/// Spells out the characters that could mislead a person who reads a model's text, as when they
-/// approve a [`Pending`](crate::Pending) call: control characters other than line feeds and tabs,
-/// and those that are invisible or turn the direction of text.
+/// Escapes the characters that could hide or disguise part of a model's text when you show it to a person.
 ///
-/// The spelling is JSON's, so JSON keeps its meaning.
+/// Use it on a [`Pending`](crate::Pending) call before you ask for approval. It escapes control characters other than
+/// line feeds and tabs, invisible characters, and those that change the direction of text. The escapes are JSON's, so
+/// JSON keeps its meaning. It does not escape HTML.
 ///
 /// ```
 /// let shown = tool_runtime::escape_hidden("invoice\u{202e}fdp.exe");

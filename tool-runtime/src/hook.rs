@@ -7,32 +7,60 @@ use crate::declaration::Declaration;
 use crate::error::ToolError;
 use crate::future::BoxFuture;
 
-/// Middleware, which runs around every call whose arguments are valid.
+/// Middleware, which runs before and after every call whose arguments are valid.
 ///
-/// Hooks run in the order they were added. One that panics refuses the call, or withholds its result.
+/// Use it for authorization, audit logs and redaction. Implement either method or both, with `async fn`, and add the
+/// hook with [`RegistryBuilder::hook`](crate::RegistryBuilder::hook). `C` is the registry's context.
 ///
 /// ```
-/// # use tool_runtime::{CheckedCall, Hook, Outcome, Verdict};
-/// struct AskAboveFifty;
+/// use std::sync::{Arc, Mutex};
+/// use tool_runtime::{CheckedCall, Hook, Outcome, Registry, ToolError, Verdict, tool, tools};
+/// # /// Leave a tip.
+/// # #[tool(writes, allow(missing_docs))] fn tip(euros: u32) {}
 ///
-/// impl Hook<()> for AskAboveFifty {
+/// #[derive(Default)]
+/// struct TipLimit {
+///     log: Mutex<Vec<String>>,
+/// }
+///
+/// impl Hook for TipLimit {
 ///     async fn before(&self, _: &(), call: &CheckedCall) -> Verdict {
 ///         match call.arguments()["euros"].as_u64() {
-///             Some(51..) => Verdict::Ask("That is a large tip.".into()),
+///             Some(51..) => Verdict::Refuse(ToolError::forbidden("The most is 50 euros.")),
 ///             _ => Verdict::Allow,
 ///         }
 ///     }
+///
+///     async fn after(&self, _: &(), call: &CheckedCall, outcome: &mut Outcome) {
+///         let code = outcome.error().map_or("ok", ToolError::code);
+///         self.log.lock().unwrap().push(format!("{}: {code}", call.tool()));
+///     }
 /// }
+///
+/// # pollster::block_on(async {
+/// let hook = Arc::new(TipLimit::default());
+/// let registry = Registry::builder().tools(tools![tip]).hook(hook.clone()).build()?;
+/// registry.call(&(), "tip", r#"{"euros": 5}"#).await;
+/// registry.call(&(), "tip", r#"{"euros": 500}"#).await;
+/// assert_eq!(*hook.log.lock().unwrap(), ["tip: ok", "tip: forbidden"]);
+/// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
 /// ```
+///
+/// Both methods run in the order in which the hooks were added. If `before` panics, the call is refused. If `after`
+/// panics, the model gets an error in place of the result. See [guards](crate::manual::guards) for more.
 pub trait Hook<C = ()>: Send + Sync + 'static {
-    /// Decides whether the call may run. After an approval it is asked again, and may still refuse.
+    /// Decides whether the call may run. By default it may.
+    ///
+    /// It can run more than once for one call: after a person's approval it runs again, and may still refuse.
     fn before(&self, context: &C, call: &CheckedCall) -> impl Future<Output = Verdict> + Send {
         let _ = (context, call);
         async { Verdict::Allow }
     }
 
-    /// Sees how the call ended, before any field is dropped or the result is cut, and may change it.
-    /// It also sees refusals by hooks, pending calls and replays.
+    /// Sees how the call ended, and may change that, as with [`Outcome::redact`]. By default it does nothing.
+    ///
+    /// It gets the whole result, before fields are selected or it is truncated. It also runs for a call that a hook
+    /// refused, one that waits for approval, and one that is replayed.
     fn after(
         &self,
         context: &C,
@@ -59,19 +87,40 @@ impl<C, H: Hook<C>> Hook<C> for Arc<H> {
     }
 }
 
-/// A hook's answer. A refusal by any hook outweighs the others' answers.
+/// A hook's answer to whether a call may run. A refusal by any hook overrides the others' answers.
+///
+/// ```
+/// # use tool_runtime::{Registry, Verdict, tool, tools};
+/// # /// Leave a tip.
+/// # #[tool(writes, allow(missing_docs))] fn tip(euros: u32) {}
+/// # pollster::block_on(async {
+/// let registry = Registry::builder()
+///     .tools(tools![tip])
+///     .single_user()
+///     .guard(|_, call| match call.arguments()["euros"].as_u64() {
+///         Some(51..) => Verdict::Ask("That is a large tip.".into()),
+///         _ => Verdict::Allow,
+///     })
+///     .build()?;
+///
+/// let held = registry.call(&(), "tip", r#"{"euros": 80}"#).await;
+/// assert_eq!(held.pending().unwrap().reason(), "That is a large tip.");
+/// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
+/// ```
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// This hook has nothing against it.
+    /// Let it run, unless another hook or the tool's `confirm` says otherwise.
     Allow,
     /// Do not run it; the model gets this error.
     Refuse(ToolError),
     /// Run it only if a person approves. The reason is for that person, and the model does not see it.
+    ///
+    /// The registry needs a [scope](crate::RegistryBuilder::scope). Without one, the call is refused.
     Ask(String),
 }
 
-/// A call as its function would get it: repaired, and with its defaults.
+/// A call that has passed validation, as a [`Hook`] sees it. [`Hook`] and [`Verdict`] have examples.
 #[derive(Debug, Clone)]
 pub struct CheckedCall {
     pub(crate) declaration: Declaration,
@@ -91,7 +140,7 @@ impl CheckedCall {
         &self.declaration
     }
 
-    /// The arguments.
+    /// The arguments that the function gets: repaired, and with their defaults filled in.
     pub fn arguments(&self) -> &Value {
         &self.arguments
     }

@@ -4,10 +4,19 @@ use std::fmt;
 use serde_json::Value;
 use tool_schema::validate::RawArguments;
 
-/// A call's arguments, unchecked: JSON text or a [`Value`], owned or borrowed.
+/// A call's arguments before validation: JSON text or a [`Value`], owned or borrowed.
 ///
-/// Pass the model's own text where there is one. A `Value` has already lost a repeated key, and the
-/// last digits of a very long integer. `Display` gives the arguments as text.
+/// You seldom name this type, since methods take anything that converts into it. Pass the model's own text if you have
+/// it: parsing it into a `Value` loses a repeated key, and the last digits of a very long integer.
+///
+/// `Display` gives the arguments as text.
+///
+/// ```
+/// # use tool_runtime::{Arguments, serde_json::json};
+/// let from_text = Arguments::from(r#"{"seats":2}"#);
+/// let from_value = Arguments::from(json!({"seats": 2}));
+/// assert_eq!(from_text.to_string(), from_value.to_string());
+/// ```
 #[derive(Debug, Clone)]
 pub struct Arguments<'a>(Form<'a>);
 

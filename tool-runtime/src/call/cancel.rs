@@ -3,11 +3,28 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use event_listener::Event;
 
-/// A cancellation token, which stops the calls that were given a clone of it. It works under any
-/// executor.
+/// A cancellation token, which stops the calls that were given a clone of it. It works under any executor.
 ///
-/// A call that has not started is not run. An async tool is dropped. A `blocking` one is told
-/// through [`CallInfo`](crate::CallInfo), and may still finish.
+/// A call that has not started is not run, and the future of a running async tool is dropped. A sync or `blocking` tool
+/// cannot be interrupted: it can check [`CallInfo::is_cancelled`](crate::CallInfo::is_cancelled), or else it runs to
+/// its end.
+///
+/// ```
+/// # use tool_runtime::{Call, Cancel, ErrorKind, Registry, tool, tools};
+/// # /// Wait for the printer.
+/// # #[tool(read_only)] async fn wait_for_printer() { std::future::pending::<()>().await }
+/// # pollster::block_on(async {
+/// let registry = Registry::new(tools![wait_for_printer])?;
+/// let cancel = Cancel::new();
+/// let call = Call::new("wait_for_printer", "{}").with_cancel(cancel.clone());
+///
+/// // From any thread or task, as when the user presses Stop:
+/// std::thread::spawn(move || cancel.cancel());
+///
+/// let outcome = registry.call_one(&(), call).await;
+/// assert_eq!(outcome.error().unwrap().kind(), ErrorKind::Cancelled);
+/// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Cancel(Arc<(AtomicBool, Event)>);
 
@@ -17,7 +34,7 @@ impl Cancel {
         Self::default()
     }
 
-    /// Cancels, for good.
+    /// Cancels this token and all its clones. It cannot be undone.
     pub fn cancel(&self) {
         let (cancelled, event) = &*self.0;
         cancelled.store(true, Ordering::SeqCst);

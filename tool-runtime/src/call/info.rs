@@ -6,9 +6,27 @@ use super::options::CallOptions;
 use super::progress::Progress;
 use crate::future::race;
 
-/// What a tool can know about its own call. Ask for it with `#[call] call: &CallInfo`.
+/// Gives a running tool its call's id and deadline, tells it of cancellation, and takes its progress reports.
 ///
-/// The default has no id and no deadline, and is never cancelled: use it to call the function in a test.
+/// Ask for it with a `#[call]` parameter, which the model does not see.
+///
+/// ```
+/// use tool_runtime::{CallInfo, Progress, tool};
+///
+/// /// Rebuild the search index. Gives the number of shards done.
+/// #[tool(writes, blocking)]
+/// fn reindex(#[call] call: &CallInfo) -> u32 {
+///     let mut done = 0;
+///     while done < 3 && !call.is_cancelled() {
+///         done += 1; // Index one shard here.
+///         call.report(Progress::new(done).with_total(3));
+///     }
+///     done
+/// }
+///
+/// // In a test, pass the default. It has no id and no deadline, and is never cancelled.
+/// assert_eq!(reindex(&CallInfo::default()), 3);
+/// ```
 #[derive(Debug, Default)]
 pub struct CallInfo {
     pub(crate) options: CallOptions,
@@ -26,22 +44,25 @@ impl CallInfo {
         }
     }
 
-    /// The id that the model API gave the call. A model's retry has a new one.
+    /// The id that the model API gave the call. A model's retry has a new id, so do not use it as an idempotency key.
     pub fn id(&self) -> Option<&str> {
         self.options.id.as_deref()
     }
 
-    /// When the call times out.
+    /// When the call times out, if it has a timeout.
     pub fn deadline(&self) -> Option<Instant> {
         self.deadline
     }
 
-    /// Whether the answer is no longer awaited: the call was cancelled, timed out or dropped.
+    /// Whether the call was cancelled, timed out or dropped, so that nobody waits for its result.
     pub fn is_cancelled(&self) -> bool {
         self.options.is_cancelled() || self.abandoned.get().is_some_and(Cancel::is_cancelled)
     }
 
-    /// Waits until [`is_cancelled`](Self::is_cancelled). Useful on a clone, in work that the tool spawned.
+    /// Waits until [`is_cancelled`](Self::is_cancelled) is true.
+    ///
+    /// An async tool does not need it, because its future is dropped. Use it on a clone, to stop a task that the tool
+    /// has spawned.
     pub async fn cancelled(&self) {
         race(
             wait_cancelled(self.options.cancel.as_ref()),
@@ -50,7 +71,9 @@ impl CallInfo {
         .await;
     }
 
-    /// Tells the host how far the work has come. Does nothing if the host did not ask.
+    /// Sends a progress report to the callback of [`Call::with_progress`](crate::Call::with_progress).
+    ///
+    /// It does nothing if there is no callback, or the call is cancelled.
     pub fn report(&self, progress: Progress) {
         if let Some(receive) = self
             .options

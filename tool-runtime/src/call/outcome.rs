@@ -12,9 +12,32 @@ use super::request::Call;
 use crate::error::{Parts, Stage, ToolError};
 use crate::result::{Body, Composite, Content, Image};
 
-/// How a call ended. Every failure that a model can cause is an outcome, never a panic or an `Err`.
+/// How a call ended: with the tool's result, with an error, or waiting for human approval.
 ///
-/// It serializes to a versioned form for storage, without an error's cause, the repairs or a `Pending`.
+/// In every case, [`text`](Self::text) is what to send to the model. The other methods are for your program.
+///
+/// ```
+/// use tool_runtime::{ErrorKind, Registry, serde_json::json, tool, tools};
+///
+/// /// List the free rooms.
+/// #[tool(read_only)]
+/// fn list_rooms() -> Vec<&'static str> {
+///     vec!["attic", "cellar"]
+/// }
+///
+/// # pollster::block_on(async {
+/// let registry = Registry::new(tools![list_rooms])?;
+/// let outcome = registry.call(&(), "list_rooms", "{}").await;
+/// assert_eq!(outcome.text(), r#"["attic","cellar"]"#);
+/// assert_eq!(outcome.json(), Some(&json!(["attic", "cellar"])));
+///
+/// let outcome = registry.call(&(), "list_room", "{}").await;
+/// assert_eq!(outcome.error().unwrap().kind(), ErrorKind::UnknownTool);
+/// assert!(outcome.text().contains(r#"Did you mean "list_rooms"?"#));
+/// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
+/// ```
+///
+/// It serializes to a versioned form for storage, which leaves out an error's cause, the repairs and any [`Pending`].
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(into = "Saved", try_from = "Saved")]
 pub struct Outcome {
@@ -102,7 +125,17 @@ impl Outcome {
         outcome
     }
 
-    /// The answer to a call that the host will not run. Every call must get one.
+    /// Makes the outcome of a call that your application has decided not to run.
+    ///
+    /// Model APIs require an answer to every call, so send this one in place of a result.
+    ///
+    /// ```
+    /// # use tool_runtime::{Call, Outcome, ToolError};
+    /// let call = Call::new("search", "{}").with_id("call_1");
+    /// let outcome = Outcome::refused(&call, ToolError::rate_limited("Today's searches are used up."));
+    /// assert!(outcome.is_error());
+    /// assert_eq!(outcome.call_id(), Some("call_1"));
+    /// ```
     pub fn refused(call: &Call, error: ToolError) -> Self {
         Self::refusal(call.tool(), &call.options, error.at(Stage::NotRun))
     }
@@ -149,7 +182,10 @@ impl Outcome {
         (extras.text, extras.notes) = (text, notes);
     }
 
-    /// What the model reads: the result, or the error and what to do next.
+    /// The text to send to the model: the result, or the error and what to do next.
+    ///
+    /// A string result is given as it is, `()` as `Done.`, and any other value as compact JSON. If the result is empty,
+    /// truncated or replayed, a line after it says so.
     pub fn text(&self) -> &str {
         self.extras
             .as_ref()
@@ -157,8 +193,10 @@ impl Outcome {
             .unwrap_or_else(|| self.result.as_ref().map_or("", Body::own_text))
     }
 
-    /// The result as a value that fits the output schema. `None` for an error, `()`, an
-    /// [`Output`](crate::Output) that has no JSON, and a value that could only be cut as text.
+    /// The result as a JSON value, for your program.
+    ///
+    /// It is `None` for an error, for `()`, and for an [`Output`](crate::Output) that has no JSON. It is also `None`
+    /// for a value that was too long, and could not be truncated in a way that fits its output schema.
     pub fn json(&self) -> Option<&Value> {
         let read = || match self.result.as_ref().ok()?.value()? {
             Body::Text(text) => Some(text.as_str().into()),
@@ -168,7 +206,9 @@ impl Outcome {
         self.json.get_or_init(|| read().map(Box::new)).as_deref()
     }
 
-    /// The same as [`text`](Self::text), in parts, with media and resources in their places.
+    /// The same as [`text`](Self::text), but as a list of parts, for an API that takes images, audio or resources.
+    ///
+    /// [`Content`] has an example.
     pub fn content(&self) -> Cow<'_, [Content]> {
         let Ok(body @ (Body::Parts(_) | Body::Composite(_))) = &self.result else {
             return vec![Content::Text(self.text().to_owned())].into();
@@ -193,12 +233,12 @@ impl Outcome {
         })
     }
 
-    /// The result's `_meta`, if it has any. It is for the host: never show it to the model.
+    /// The result's `_meta`, if it has any. It is for your program: never show it to the model.
     pub fn meta(&self) -> Option<&Map<String, Value>> {
         self.composite()?.meta.as_ref()
     }
 
-    /// Whether the call failed or was refused.
+    /// Whether the call failed, was refused, or is waiting for approval.
     pub fn is_error(&self) -> bool {
         self.result.is_err()
     }
@@ -208,19 +248,24 @@ impl Outcome {
         self.result.as_ref().err()
     }
 
-    /// The call that waits for a person's decision. It is for the host: never show it to the model.
+    /// The request for approval, if the call is waiting for one. It holds a secret token: never show it to the model.
+    ///
+    /// [`Pending`] has an example.
     pub fn pending(&self) -> Option<&Pending> {
         self.extras.as_ref()?.pending.as_ref()
     }
 
-    /// Whether this is an earlier call's result, given again in place of a second run.
+    /// Whether the tool did not run, and this is the stored result of an earlier call. That happens with `once` and
+    /// with [`Call::with_key`].
     pub fn is_replay(&self) -> bool {
         self.extras.as_ref().is_some_and(|extras| extras.replayed)
     }
 
-    /// Whether the cap removed anything, from the text, the JSON or an error's message.
+    /// Whether the text, the JSON or an error's message was truncated to fit
+    /// [`max_output`](crate::RegistryBuilder::max_output).
     ///
-    /// A page that was cut keeps its cursor, and following that would skip the missing items.
+    /// Check it before you follow a page's cursor. A truncated page keeps its cursor, which would skip the missing
+    /// items.
     pub fn is_cut(&self) -> bool {
         self.extras.as_ref().is_some_and(|extras| extras.cut)
     }
@@ -230,7 +275,7 @@ impl Outcome {
         self.extras.as_ref().map_or(&[], |extras| &extras.repairs)
     }
 
-    /// The tool's name, as it was called. Empty for a `resume` whose token was not found.
+    /// The tool's name, as it was called. It is empty if [`resume`](crate::Registry::resume) did not find its token.
     pub fn tool(&self) -> &str {
         &self.tool
     }
@@ -240,17 +285,49 @@ impl Outcome {
         self.call_id.as_deref()
     }
 
-    /// Replaces the whole result, with any parts and `_meta`. It should still fit the output schema.
-    /// A result that was cut or replayed still says so.
+    /// Replaces the whole result or error with `value`, as from [`Hook::after`](crate::Hook::after).
+    ///
+    /// Any parts and `_meta` are dropped. The value is not validated, so keep it within the tool's output schema. A
+    /// result that was truncated or replayed still says so.
+    ///
+    /// ```
+    /// # use tool_runtime::{Registry, serde_json::json, tool, tools};
+    /// # /// List the free rooms.
+    /// # #[tool(read_only)] fn list_rooms() -> Vec<&'static str> { vec!["attic", "cellar"] }
+    /// # pollster::block_on(async {
+    /// # let registry = Registry::new(tools![list_rooms])?;
+    /// let mut outcome = registry.call(&(), "list_rooms", "{}").await;
+    /// outcome.set_json(&json!(["attic"]));
+    /// assert_eq!(outcome.text(), r#"["attic"]"#);
+    /// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
+    /// ```
     pub fn set_json(&mut self, value: &Value) {
         let mut notes = std::mem::take(&mut self.extras().notes);
         notes.retain(|note| !matches!(note, Note::Empty(_)));
         self.replace(Ok(Body::from_json(value.to_string())), notes);
     }
 
-    /// Rewrites every piece of text that the tool gave: a text result, each string value (not key) of
-    /// its JSON and `_meta`, the texts, URIs and names of an [`Output`](crate::Output), or an error's
-    /// message, hint and suggestions. The shape, binary data and the runtime's remarks stay as they are.
+    /// Passes each piece of text that the tool gave through `rewrite`, as to remove a secret in
+    /// [`Hook::after`](crate::Hook::after).
+    ///
+    /// That covers a text result, each string value (not key) of the JSON and `_meta`, the texts, URIs and names of an
+    /// [`Output`](crate::Output), and an error's message, hint, suggestions and problems. The JSON's structure, binary
+    /// data and the lines that the runtime adds stay as they are.
+    ///
+    /// ```
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// /// Read the settings.
+    /// #[tool(read_only)]
+    /// fn read_settings() -> Vec<&'static str> {
+    ///     vec!["region=north", "key=s3cret"]
+    /// }
+    ///
+    /// # pollster::block_on(async {
+    /// let mut outcome = Registry::new(tools![read_settings])?.call(&(), "read_settings", "{}").await;
+    /// outcome.redact(|text| text.replace("s3cret", "***"));
+    /// assert_eq!(outcome.text(), r#"["region=north","key=***"]"#);
+    /// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
+    /// ```
     pub fn redact(&mut self, mut rewrite: impl FnMut(&str) -> String) {
         let mut apply = |text: &mut String| *text = rewrite(text);
         match &mut self.result {
@@ -272,7 +349,10 @@ impl Outcome {
         self.refresh(self.notes().to_vec());
     }
 
-    /// Tells the model that a person replaced its arguments with these, as a resumed edit does.
+    /// Adds a line that tells the model that a person changed the call's arguments to these.
+    ///
+    /// [`Decision::Edit`](crate::Decision::Edit) does this by itself. Use it if your application applies an edit in
+    /// another way.
     pub fn mark_edited(&mut self, arguments: &Value) {
         let text = format!("The user changed this call's arguments to {arguments}");
         let mut notes = self.notes().to_vec();
@@ -280,7 +360,7 @@ impl Outcome {
         self.refresh([notes, vec![Note::Text(text)]].concat());
     }
 
-    /// Replaces the result, or the failure, with `error`.
+    /// Replaces the result or error with `error`, as from [`Hook::after`](crate::Hook::after).
     pub fn set_error(&mut self, error: ToolError) {
         self.replace(Err(error), Vec::new());
     }

@@ -4,12 +4,39 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// A call that waits for a person's decision.
+/// A call that is waiting for human approval. It comes from [`Outcome::pending`](crate::Outcome::pending).
 ///
-/// Show the person the tool, the arguments and the reason, through
-/// [`escape_hidden`](crate::escape_hidden), then pass the token to
-/// [`Registry::resume`](crate::Registry::resume). What runs is the call in the store: changing a
-/// serialized `Pending` changes nothing. Keep the token from the model.
+/// Show the person the tool, the arguments and the reason, through [`escape_hidden`](crate::escape_hidden). Then pass
+/// the token and their [`Decision`] to [`Registry::resume`](crate::Registry::resume). Never show the token to the
+/// model.
+///
+/// ```
+/// use tool_runtime::{Decision, Registry, escape_hidden, tool, tools};
+///
+/// /// Pay an order's price back to the customer.
+/// #[tool(destructive, confirm)]
+/// fn refund(
+///     /// The order's number.
+///     order: u32,
+/// ) -> String {
+///     format!("Order {order} was refunded.")
+/// }
+///
+/// # pollster::block_on(async {
+/// let registry = Registry::builder().tools(tools![refund]).single_user().build()?;
+/// let held = registry.call(&(), "refund", r#"{"order": 42}"#).await;
+/// let pending = held.pending().unwrap();
+///
+/// let question = escape_hidden(&format!("Run {} with {}?", pending.tool(), pending.arguments()));
+/// assert_eq!(question, r#"Run refund with {"order":42}?"#);
+///
+/// let done = registry.resume(&(), pending.token(), Decision::Approve).await;
+/// assert_eq!(done.text(), "Order 42 was refunded.");
+/// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
+/// ```
+///
+/// It can be serialized, as for a web page. An approval runs the call that is in the store, so a change to a
+/// serialized `Pending` has no effect. `Debug` leaves out the token. See [guards](crate::manual::guards) for more.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Pending {
     pub(crate) version: u32,
@@ -23,7 +50,8 @@ pub struct Pending {
 }
 
 impl Pending {
-    /// The secret that decides this call, once, within its scope.
+    /// The secret to pass to [`Registry::resume`](crate::Registry::resume). It works once, and only in the call's
+    /// [scope](crate::RegistryBuilder::scope).
     pub fn token(&self) -> &str {
         &self.token
     }
@@ -33,12 +61,13 @@ impl Pending {
         &self.tool
     }
 
-    /// Exactly what would run.
+    /// The arguments that an approval would run with: repaired, and with their defaults filled in.
     pub fn arguments(&self) -> &Value {
         &self.arguments
     }
 
-    /// Why a person is asked.
+    /// The text to show the person: that of the tool's `confirm` function, then the reasons of any
+    /// [`Verdict::Ask`](crate::Verdict::Ask). If there is neither, it is a sentence that names the tool.
     pub fn reason(&self) -> &str {
         &self.reason
     }
@@ -67,7 +96,24 @@ impl fmt::Debug for Pending {
     }
 }
 
-/// A person's answer to a [`Pending`] call.
+/// A person's answer to a [`Pending`] call, for [`Registry::resume`](crate::Registry::resume).
+///
+/// ```
+/// # use tool_runtime::{Decision, Registry, tool, tools};
+/// # /// Delete the notes.
+/// # #[tool(destructive, confirm)] fn delete_notes() {}
+/// # pollster::block_on(async {
+/// # let registry = Registry::builder().tools(tools![delete_notes]).single_user().build()?;
+/// # let held = registry.call(&(), "delete_notes", "{}").await;
+/// # let pending = held.pending().unwrap();
+/// let decision = Decision::Deny("I still need them.".into());
+/// let outcome = registry.resume(&(), pending.token(), decision).await;
+/// assert_eq!(
+///     outcome.error().unwrap().message(),
+///     "The user declined delete_notes, so it was not run. Their reason: I still need them."
+/// );
+/// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

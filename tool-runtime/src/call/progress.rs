@@ -1,4 +1,14 @@
-/// How far a tool has come. It is for the person who waits; the model never sees it.
+/// A running tool's progress report. It is for the person who waits, and the model never sees it.
+///
+/// The tool sends it with [`CallInfo::report`](crate::CallInfo::report), and the application receives it through
+/// [`Call::with_progress`](crate::Call::with_progress).
+///
+/// ```
+/// # use tool_runtime::Progress;
+/// let files = ["a.txt", "b.txt", "c.txt"];
+/// let progress = Progress::from_count(1).with_total_count(files.len()).with_message("Copying");
+/// assert_eq!((progress.done(), progress.total()), (1.0, Some(3.0)));
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Progress {
     done: f64,
@@ -7,7 +17,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// This much is done, in any unit. It should grow from one report to the next.
+    /// A report that this much is done, in any unit. The amount should grow from one report to the next.
     pub fn new(done: impl Into<f64>) -> Self {
         Self {
             done: done.into(),
@@ -16,12 +26,13 @@ impl Progress {
         }
     }
 
-    /// As [`new`](Self::new), for a count such as a `usize`. One that is no `u64` reads as zero.
+    /// Like [`new`](Self::new), for an integer such as a `usize`. A value that does not fit a `u64` becomes zero.
     pub fn from_count(done: impl TryInto<u64>) -> Self {
         Self::new(done.try_into().unwrap_or(0) as f64)
     }
 
-    /// As [`with_total`](Self::with_total), for a count. One that is no `u64` leaves the total unknown.
+    /// Like [`with_total`](Self::with_total), for an integer such as a `usize`. A value that does not fit a `u64`
+    /// leaves the total unknown.
     #[must_use]
     pub fn with_total_count(mut self, total: impl TryInto<u64>) -> Self {
         self.total = total.try_into().ok().map(|total| total as f64);

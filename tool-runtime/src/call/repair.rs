@@ -3,7 +3,23 @@ use std::fmt;
 use serde::Serialize;
 use tool_schema::validate::Fix;
 
-/// A mistake in the arguments that could mean only one thing, and was repaired.
+/// A mistake in a call's arguments that could mean only one thing, and was repaired before the tool ran.
+///
+/// [`Outcome::repairs`](crate::Outcome::repairs) lists them, for your logs. The model is not told.
+///
+/// ```
+/// # use tool_runtime::{Registry, RepairKind, tool, tools};
+/// # /// Book seats.
+/// # #[tool(writes, allow(missing_docs))] fn book(seats: u8) {}
+/// # pollster::block_on(async {
+/// let registry = Registry::new(tools![book])?;
+/// let outcome = registry.call(&(), "book", r#"{"seats": "2"}"#).await;
+///
+/// let repair = &outcome.repairs()[0];
+/// assert_eq!((repair.path(), repair.kind()), ("seats", RepairKind::Quoted));
+/// assert_eq!(repair.to_string(), "seats: removed the quotes");
+/// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Repair {
     path: String,
@@ -41,12 +57,12 @@ impl Repair {
     }
 }
 
-/// The mistakes that are repaired.
+/// The kinds of mistake that are repaired. See [dispatch](crate::manual::dispatch) for the exact rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RepairKind {
-    /// Empty text or `null` stood for no arguments.
+    /// The arguments were empty text or `null`, and were read as `{}`.
     EmptyArguments,
     /// The arguments were inside a code fence.
     CodeFence,
@@ -56,7 +72,7 @@ pub enum RepairKind {
     TrailingComma,
     /// A string held a raw line break or tab.
     RawNewline,
-    /// The arguments were inside a lone `{"arguments": ..}`.
+    /// The arguments were wrapped in an object with one key, as in `{"arguments": ..}`.
     Wrapper,
     /// A number or a boolean was sent as a string.
     Quoted,
@@ -68,7 +84,8 @@ pub enum RepairKind {
     ValueSpelling,
     /// A key differed only in case or separators.
     KeySpelling,
-    /// `null` or a blank stood for an omitted parameter.
+    /// An optional parameter was `null`, or on a read-only tool a blank such as `""` or `"None"`. That value was not
+    /// valid there, so the parameter was treated as left out.
     Placeholder,
     /// A parameter was given by one of its aliases.
     Alias,

@@ -13,12 +13,16 @@ use tool_schema::validate::ParamBinding;
 use super::docs::{Links, from_attributes, from_schema};
 use crate::tool::{ParamSpec, Spec};
 
-/// Marks a field whose null differs from omitting it, such as an `Option<Option<T>>`, which schemars
-/// declares as a plain `Option`. Its null is then declared, and is kept in every format. serde still
-/// needs the `deserialize_with` below to tell that null from an omission.
+/// Lets a model clear a struct's field by sending `null`, as distinct from leaving the field out.
+///
+/// Use it as a schemars `transform` on an `Option<Option<T>>` field, which schemars would otherwise declare as a plain
+/// `Option`. The null is then declared, and is kept in every model API's format. serde also needs the
+/// `deserialize_with` below. A tool's own parameter of that type needs neither.
 ///
 /// ```
-/// # use serde::{Deserialize, Deserializer};
+/// use serde::{Deserialize, Deserializer};
+/// # use tool_runtime::{Registry, tool, tools};
+///
 /// #[derive(Deserialize, schemars::JsonSchema)]
 /// struct Change {
 ///     /// The new note, or null to clear it.
@@ -30,6 +34,18 @@ use crate::tool::{ParamSpec, Spec};
 /// fn given<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Option<String>>, D::Error> {
 ///     Option::deserialize(input).map(Some)
 /// }
+///
+/// /// Change the order.
+/// #[tool(writes)]
+/// fn update(#[arg(flatten)] change: Change) -> String {
+///     format!("{:?}", change.note)
+/// }
+///
+/// # pollster::block_on(async {
+/// let registry = Registry::new(tools![update])?;
+/// assert_eq!(registry.call(&(), "update", r#"{"note": null}"#).await.text(), "Some(None)");
+/// assert_eq!(registry.call(&(), "update", "{}").await.text(), "None");
+/// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
 /// ```
 pub fn keep_null(schema: &mut schemars::Schema) {
     schema.insert(KEEP_NULL.to_owned(), true.into());

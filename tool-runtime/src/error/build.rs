@@ -1,6 +1,8 @@
 use std::fmt;
 
-/// One mistake or warning from building a registry. Its `Display` names the tool and the cure.
+/// One mistake or warning from building a registry. Its `Display` names the tool, and says how to fix it.
+///
+/// It comes from [`BuildError::mistakes`] or [`Registry::warnings`](crate::Registry::warnings).
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     tool: Option<String>,
@@ -37,7 +39,21 @@ impl fmt::Debug for Diagnostic {
     }
 }
 
-/// The programmer's mistakes that only show when the registry is built. `Display` gives one a line.
+/// The mistakes in your tools or settings that kept a registry from being built. `Display` gives one on each line.
+///
+/// They are those that the compiler cannot see, so build your registry in a test.
+///
+/// ```
+/// # use tool_runtime::{Registry, tool, tools};
+/// # /// Tell the time.
+/// # #[tool(read_only)] fn get_time() {}
+/// let error = Registry::<()>::new(tools![get_time, get_time]).unwrap_err();
+/// assert_eq!(error.mistakes().len(), 1);
+/// assert_eq!(
+///     error.to_string(),
+///     "tool `get_time`: two tools have this name; rename one, or give its set a `.prefix(..)`"
+/// );
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct BuildError(pub(crate) Vec<Diagnostic>);
 

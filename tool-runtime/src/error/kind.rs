@@ -1,6 +1,16 @@
 use serde::{Deserialize, Serialize};
 
-/// What went wrong, in the terms that decide what a model should do next.
+/// The category of a [`ToolError`](crate::ToolError), which decides what the model is advised to do next.
+///
+/// A tool returns one of the first nine. Return one of the first six only if the tool has changed nothing, since
+/// they allow a write to be run again. The runtime and its extensions raise the rest.
+///
+/// ```
+/// # use tool_runtime::{ErrorKind, ToolError};
+/// let error = ToolError::new(ErrorKind::RateLimited, "Too many searches.");
+/// assert_eq!(error.kind().as_str(), "rate_limited");
+/// assert!(error.is_retryable());
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -23,15 +33,16 @@ pub enum ErrorKind {
     DatabaseError,
     /// Anything else, a panic included. A write may have taken effect.
     Unknown,
-    /// No tool in view has that name.
+    /// The registry, or this view of it, has no tool of that name.
     UnknownTool,
     /// The call waits for a person's approval.
     ConfirmationRequired,
     /// The same call is still running.
     InProgress,
-    /// The host cancelled the call.
+    /// The application cancelled the call, or [`call_all`](crate::Registry::call_all) skipped it because an earlier
+    /// write has no known result yet.
     Cancelled,
-    /// The conversation has used up its calls.
+    /// The conversation has reached its limit on calls.
     LimitReached,
 }
 

@@ -12,7 +12,9 @@ use super::tool_error::{Problem, Stage, ToolError};
 const SUGGESTED: usize = 10;
 
 impl ToolError {
-    /// What to do next: the author's hint or the kind's advice, and any warning that must be heard.
+    /// What the model is told to do next: the text of [`with_hint`](Self::with_hint), or else the kind's own advice.
+    ///
+    /// It also names any tool to use instead, says how long to wait, and warns if the call may have taken effect.
     pub fn hint(&self) -> String {
         let parts = &*self.0;
         let mut hint = parts.hint.clone().unwrap_or_default();

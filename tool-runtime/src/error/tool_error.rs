@@ -11,16 +11,35 @@ use super::kind::ErrorKind;
 
 type Cause = Box<dyn Error + Send + Sync>;
 
-/// A failure, written for the model that must act on it.
+/// An error that is written for the model: it has a code, says what happened, and says what to do next.
 ///
-/// Its `Display` is what the model reads: the code, what happened, and what to do next. The cause,
-/// if any, stays in [`source`](Error::source) and is never part of the text or the JSON.
+/// Return it from a tool, or map your own error type to it with [`#[derive(ToolError)]`](derive@crate::ToolError). Its
+/// `Display` is the text that the model reads, and it serializes to the same facts as JSON.
 ///
 /// ```
-/// # use tool_runtime::ToolError;
-/// let error = ToolError::not_found("No order is numbered 17.").with_hint("Ask for the receipt.");
-/// assert_eq!(error.to_string(), "NOT_FOUND: No order is numbered 17.\nAsk for the receipt.");
+/// use tool_runtime::{Registry, ToolError, tool, tools};
+///
+/// /// Give the status of an order.
+/// #[tool(read_only)]
+/// fn get_status(
+///     /// The order's number.
+///     order: u32,
+/// ) -> Result<&'static str, ToolError> {
+///     match order {
+///         42 => Ok("shipped"),
+///         _ => Err(ToolError::not_found("No order has that number.").with_hint("Ask for the receipt.")),
+///     }
+/// }
+///
+/// # pollster::block_on(async {
+/// let registry = Registry::new(tools![get_status])?;
+/// let outcome = registry.call(&(), "get_status", r#"{"order": 17}"#).await;
+/// assert_eq!(outcome.text(), "NOT_FOUND: No order has that number.\nAsk for the receipt.");
+/// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
 /// ```
+///
+/// An underlying cause stays in [`source`](Error::source), for your logs. The model does not see it, unless you turn on
+/// [`reveal_errors`](crate::RegistryBuilder::reveal_errors). See [errors](crate::manual::errors) for more.
 #[derive(Debug, Clone)]
 pub struct ToolError(pub(crate) Box<Parts>);
 
@@ -52,7 +71,18 @@ pub(crate) enum Stage {
     Ran { safe_to_repeat: bool },
 }
 
-/// One problem in a call's arguments.
+/// One thing that is wrong with a call's arguments. [`ToolError::problems`] lists them.
+///
+/// ```
+/// # use tool_runtime::{Registry, tool, tools};
+/// # /// Book seats.
+/// # #[tool(writes, allow(missing_docs))] fn book(#[arg(range = 1..=8)] seats: u8) {}
+/// let registry: Registry = Registry::new(tools![book])?;
+/// let error = registry.check("book", r#"{"seats": 12}"#).unwrap_err();
+/// let problem = &error.problems()[0];
+/// assert_eq!((problem.path(), problem.message()), ("seats", "12 is above the maximum, 8."));
+/// # Ok::<(), tool_runtime::BuildError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Problem {
     pub(crate) path: String,
@@ -119,32 +149,32 @@ impl ToolError {
         error.at(Stage::NotRun)
     }
 
-    /// The arguments fit the schema, but are wrong all the same.
+    /// The arguments fit the schema but are still wrong, such as an end date before the start date. Nothing happened.
     pub fn invalid_arguments(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::InvalidArguments, message)
     }
 
-    /// Something that the arguments name does not exist.
+    /// Something that the arguments name does not exist. Nothing happened.
     pub fn not_found(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::NotFound, message)
     }
 
-    /// The present state does not allow this.
+    /// The present state does not allow this, such as cancelling an order that has shipped. Nothing happened.
     pub fn conflict(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Conflict, message)
     }
 
-    /// The user may not do this. The text tells the model to stop.
+    /// The user may not do this. Nothing happened, and the model is told to stop and not to try another way.
     pub fn forbidden(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Forbidden, message)
     }
 
-    /// Too many calls; nothing happened.
+    /// There were too many calls. Nothing happened, and the model is told to try again.
     pub fn rate_limited(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::RateLimited, message)
     }
 
-    /// A service is down; nothing happened.
+    /// A service is down. Nothing happened, and the model is told to try again.
     pub fn unavailable(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Unavailable, message)
     }
@@ -154,13 +184,31 @@ impl ToolError {
         Self::new(ErrorKind::Timeout, message)
     }
 
-    /// The database failed. Made for `map_err`: the model gets a fixed sentence, never `cause`.
+    /// The database failed. The model gets a fixed sentence, and `cause` is kept for your logs.
+    ///
+    /// Pass it to `map_err`. If `cause` is a `ToolError`, or has one among its sources, that error is returned instead.
+    ///
+    /// ```
+    /// # use std::error::Error;
+    /// # use tool_runtime::ToolError;
+    /// let query: Result<u32, _> = Err(std::io::Error::other("bad password for db.internal"));
+    /// let error = query.map_err(ToolError::database_error).unwrap_err();
+    /// assert_eq!(error.message(), "The tool's database failed.");
+    /// assert_eq!(error.source().unwrap().to_string(), "bad password for db.internal");
+    /// ```
     pub fn database_error(cause: impl Into<Cause>) -> Self {
         Self::hiding(ErrorKind::DatabaseError, cause.into())
     }
 
-    /// Something unexpected failed. Made for `map_err`: the model gets a fixed sentence, never
-    /// `cause`. If a `ToolError` is in the cause's chain, that one is used instead.
+    /// Something unexpected failed. The model gets a fixed sentence, and `cause` is kept for your logs.
+    ///
+    /// Pass it to `map_err`. If `cause` is a `ToolError`, or has one among its sources, that error is returned instead.
+    ///
+    /// ```
+    /// # use tool_runtime::ToolError;
+    /// let error = "many".parse::<u32>().map_err(ToolError::unknown).unwrap_err();
+    /// assert_eq!(error.message(), "The tool failed unexpectedly.");
+    /// ```
     pub fn unknown(cause: impl Into<Cause>) -> Self {
         Self::hiding(ErrorKind::Unknown, cause.into())
     }
@@ -180,49 +228,80 @@ impl ToolError {
         self
     }
 
-    /// Sets a finer code than the kind's, such as `already_shipped`.
+    /// Sets a more specific code, which the model reads in place of the kind's.
+    ///
+    /// ```
+    /// # use tool_runtime::{ErrorKind, ToolError};
+    /// let error = ToolError::conflict("Order 42 has shipped.").with_code("already_shipped");
+    /// assert!(error.to_string().starts_with("ALREADY_SHIPPED: Order 42 has shipped."));
+    /// assert_eq!(error.kind(), ErrorKind::Conflict);
+    /// ```
     #[must_use]
     pub fn with_code(mut self, code: impl Into<String>) -> Self {
         self.0.code = Some(code.into());
         self
     }
 
-    /// Says what to do next, in place of the kind's general advice.
+    /// Tells the model what to do next, in place of the kind's general advice.
+    ///
+    /// A `forbidden` error still tells it to stop, and a write that may have taken effect still tells it to check.
     #[must_use]
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
         self
     }
 
-    /// Points to another tool, by the name it was declared with. Dropped if no such tool is in view.
+    /// Tells the model to call another tool.
+    ///
+    /// Give the name that the tool was declared with: the registry applies any prefix or renaming. The advice is
+    /// dropped if the registry or view has no such tool.
+    ///
+    /// ```
+    /// # use tool_runtime::ToolError;
+    /// let error = ToolError::not_found("No customer has that id.").with_use_instead("search_customers");
+    /// assert_eq!(error.hint(), "Use search_customers instead.");
+    /// ```
     #[must_use]
     pub fn with_use_instead(mut self, tool: impl Into<String>) -> Self {
         self.0.use_instead = Some(tool.into());
         self
     }
 
-    /// Offers values that are close to the one that was sent.
+    /// Suggests values that are close to the one that was sent. The model sees the first ten.
+    ///
+    /// ```
+    /// # use tool_runtime::ToolError;
+    /// let error = ToolError::not_found("No city is named Brset.").with_did_you_mean(["Brest"]);
+    /// assert!(error.to_string().contains(r#"Did you mean "Brest"?"#));
+    /// ```
     #[must_use]
     pub fn with_did_you_mean(mut self, values: impl IntoIterator<Item: Into<String>>) -> Self {
         self.0.did_you_mean = values.into_iter().map(Into::into).collect();
         self
     }
 
-    /// Says how long to wait before trying again.
+    /// Tells the model how long to wait before it tries again, rounded up to whole seconds.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use tool_runtime::ToolError;
+    /// let error = ToolError::rate_limited("Too many searches.").with_retry_after(Duration::from_secs(30));
+    /// assert_eq!(error.hint(), "Try again in 30 seconds.");
+    /// ```
     #[must_use]
     pub fn with_retry_after(mut self, wait: Duration) -> Self {
         self.0.retry_after = Some(wait);
         self
     }
 
-    /// Overrides whether the same call may work later.
+    /// Sets whether the same call may work later, which the kind otherwise decides.
     #[must_use]
     pub fn with_retryable(mut self, retryable: bool) -> Self {
         self.0.retryable = Some(retryable);
         self
     }
 
-    /// Keeps a cause for the host's logs. The model never sees it.
+    /// Attaches a cause for your logs, which [`source`](Error::source) gives back. It is not part of the model's text.
     #[must_use]
     pub fn with_source(mut self, cause: impl Into<Cause>) -> Self {
         self.0.source = Some(cause.into().into());
@@ -239,7 +318,7 @@ impl ToolError {
         self.0.kind
     }
 
-    /// The finer code if there is one, or else the kind's.
+    /// The code from [`with_code`](Self::with_code), or else the kind's, such as `not_found`.
     pub fn code(&self) -> &str {
         self.0.code.as_deref().unwrap_or(self.0.kind.as_str())
     }
@@ -278,7 +357,7 @@ impl ToolError {
         self.0.use_instead.as_deref()
     }
 
-    /// The problems in the arguments, ten at most.
+    /// What is wrong with the arguments, if they failed validation. There are ten problems at most.
     pub fn problems(&self) -> &[Problem] {
         &self.0.problems
     }
@@ -290,7 +369,7 @@ impl ToolError {
         Some(causes.join(": "))
     }
 
-    /// Whether the function was entered and may have done some of its work.
+    /// Whether the tool's function started and may have done some of its work, as after a timeout or a panic.
     pub fn may_have_taken_effect(&self) -> bool {
         self.0.kind.may_have_taken_effect() && matches!(self.0.stage, Stage::Ran { .. })
     }

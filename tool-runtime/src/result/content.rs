@@ -5,7 +5,20 @@ use serde::{Deserialize, Serialize};
 use super::media::{Audio, Image};
 use super::resource::Resource;
 
-/// One part of a result. Its `Display` is how it reads where only text can be sent.
+/// One part of a result, from [`Outcome::content`](crate::Outcome::content) or
+/// [`Output::content`](crate::Output::content).
+///
+/// Its `Display` is the text that stands for it where only text can be sent.
+///
+/// ```
+/// # use tool_runtime::{Content, Output};
+/// let output = Output::image(b"GIF89a", "image/gif");
+/// let part = &output.content()[0];
+/// assert_eq!(part.to_string(), "[image: image/gif]");
+///
+/// let Content::Image(image) = part else { panic!("not an image") };
+/// assert_eq!((image.mime_type(), image.base64()), ("image/gif", "R0lGODlh"));
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

@@ -29,7 +29,8 @@ impl fmt::Debug for Base64 {
     }
 }
 
-/// An image in a result.
+/// An image in a result. A tool adds one with [`Output::with_image`](crate::Output::with_image), and
+/// [`Content`](crate::Content) shows how to read it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Image {
     pub(super) mime_type: String,
@@ -48,7 +49,7 @@ impl Image {
     }
 }
 
-/// A sound in a result.
+/// Audio in a result. A tool adds it with [`Output::with_audio`](crate::Output::with_audio).
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Audio {
     pub(super) mime_type: String,

@@ -4,17 +4,28 @@ use super::content::Content;
 use super::media::{Audio, Base64, Image, NOT_BASE64};
 use super::resource::Resource;
 
-/// A result made of text, images, audio and resources, in order. It may also have a JSON value.
+/// A tool's result that is made of text, images, audio and resources, in order. It may also have a JSON value.
 ///
-/// It declares no output schema: for that, return a [`Structured`](crate::Structured).
+/// Return it when a plain value is not enough. The tool then has no output schema; for one, return a
+/// [`Structured`](crate::Structured). See [results](crate::manual::results) for which APIs take which parts.
 ///
 /// ```
-/// # use tool_runtime::{Output, Resource};
-/// # let png = [0_u8; 8];
-/// let output = Output::text("Sales by month.")
-///     .with_image(png, "image/png")
-///     .with_resource(Resource::new("file:///sales.csv").with_mime_type("text/csv"));
-/// assert_eq!(output.content().len(), 3);
+/// use tool_runtime::{Output, Registry, Resource, tool, tools};
+///
+/// /// Draw this year's sales.
+/// #[tool(read_only)]
+/// fn draw_sales() -> Output {
+/// #   let png = [0_u8; 8];
+///     Output::text("Sales by month.")
+///         .with_image(png, "image/png")
+///         .with_resource(Resource::new("file:///sales.csv").with_mime_type("text/csv"))
+/// }
+///
+/// # pollster::block_on(async {
+/// let outcome = Registry::new(tools![draw_sales])?.call(&(), "draw_sales", "{}").await;
+/// assert_eq!(outcome.content().len(), 3);
+/// assert_eq!(outcome.text(), "Sales by month.\n[image: image/png]\n[resource: file:///sales.csv]");
+/// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
 /// ```
 // It must not implement `Serialize`, because that is how `#[tool]` tells it from a value.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -59,14 +70,14 @@ impl Output {
         self.with(Content::Text(text.into()))
     }
 
-    /// Adds an image, from the bytes of its file. Images do not count towards the cap on a result.
+    /// Adds an image, from the bytes of its file. It does not count towards `max_output`, and is never truncated.
     #[must_use]
     pub fn with_image(self, bytes: impl AsRef<[u8]>, mime_type: impl Into<String>) -> Self {
         let (mime_type, base64) = (mime_type.into(), Base64::encode(bytes));
         self.with(Content::Image(Image { mime_type, base64 }))
     }
 
-    /// Adds an image that is already Base64. Other data is replaced by a text that says so.
+    /// Adds an image that is already in Base64. If `data` is not Base64, a line of text that says so is added instead.
     #[must_use]
     pub fn with_base64_image(self, data: impl Into<String>, mime_type: impl Into<String>) -> Self {
         let mime_type = mime_type.into();
@@ -76,14 +87,14 @@ impl Output {
         })
     }
 
-    /// Adds a sound, from the bytes of its file. It does not count towards the cap on a result.
+    /// Adds audio, from the bytes of its file. It does not count towards `max_output`, and is never truncated.
     #[must_use]
     pub fn with_audio(self, bytes: impl AsRef<[u8]>, mime_type: impl Into<String>) -> Self {
         let (mime_type, base64) = (mime_type.into(), Base64::encode(bytes));
         self.with(Content::Audio(Audio { mime_type, base64 }))
     }
 
-    /// Adds a sound that is already Base64. Other data is replaced by a text that says so.
+    /// Adds audio that is already in Base64. If `data` is not Base64, a line of text that says so is added instead.
     #[must_use]
     pub fn with_base64_audio(self, data: impl Into<String>, mime_type: impl Into<String>) -> Self {
         let mime_type = mime_type.into();
@@ -99,7 +110,8 @@ impl Output {
         self.with(Content::Resource(resource))
     }
 
-    /// Sets a key of the result's `_meta`, which is for the host and which no model reads.
+    /// Sets a key of the result's `_meta`, which your program gets from [`Outcome::meta`](crate::Outcome::meta). It is
+    /// not part of what the model reads.
     #[must_use]
     pub fn with_meta(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
         let meta = self.meta.get_or_insert_default();

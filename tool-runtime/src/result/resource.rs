@@ -7,7 +7,17 @@ use tool_schema::text::quote;
 
 use super::media::{Base64, NOT_BASE64};
 
-/// Something that has a URI: a link, or a document with its text or its bytes.
+/// A part of a result that has a URI: a link, or a document with its text or its bytes.
+///
+/// ```
+/// # use tool_runtime::{Output, Resource};
+/// let link = Resource::new("shop://may.csv").with_name("May");
+/// let document = Resource::new("shop://june.csv").with_mime_type("text/csv").with_text("day,sales");
+///
+/// let output = Output::new().with_resource(link).with_resource(document);
+/// assert_eq!(output.content()[0].to_string(), r#"[resource: shop://may.csv, "May"]"#);
+/// assert_eq!(output.content()[1].to_string(), "[resource: shop://june.csv]\nday,sales");
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Resource {
     uri: String,
@@ -23,7 +33,7 @@ pub struct Resource {
 }
 
 impl Resource {
-    /// A link.
+    /// A link to `uri`. Add [text](Self::with_text) or [bytes](Self::with_bytes) to send the document itself.
     pub fn new(uri: impl Into<String>) -> Self {
         Self {
             uri: uri.into(),
@@ -49,21 +59,22 @@ impl Resource {
         self
     }
 
-    /// Sends its text along, in place of any bytes.
+    /// Includes the document's text, in place of any bytes.
     #[must_use]
     pub fn with_text(mut self, text: impl Into<String>) -> Self {
         (self.text, self.base64) = (Some(text.into()), None);
         self
     }
 
-    /// Sends its bytes along, in place of any text. They do not count towards the cap on a result.
+    /// Includes the document's bytes, in place of any text. They do not count towards `max_output`.
     #[must_use]
     pub fn with_bytes(mut self, bytes: impl AsRef<[u8]>) -> Self {
         (self.text, self.base64) = (None, Some(Base64::encode(bytes)));
         self
     }
 
-    /// As [`with_bytes`](Self::with_bytes), from Base64. Other data is replaced by a text that says so.
+    /// Like [`with_bytes`](Self::with_bytes), for data that is already in Base64. If it is not Base64, the resource
+    /// gets a text that says so instead.
     #[must_use]
     pub fn with_base64(mut self, base64: impl Into<String>) -> Self {
         self.base64 = Base64::parse(base64);
@@ -71,7 +82,7 @@ impl Resource {
         self
     }
 
-    /// Sets a key of its `_meta`, which is for the host and which no model reads.
+    /// Sets a key of its `_meta`, which is for your program and is not part of what the model reads.
     #[must_use]
     pub fn with_meta(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
         let meta = self.meta.get_or_insert_default();
@@ -94,12 +105,12 @@ impl Resource {
         self.name.as_deref()
     }
 
-    /// Its text, if that was sent along.
+    /// Its text, if that is included.
     pub fn text(&self) -> Option<&str> {
         self.text.as_deref()
     }
 
-    /// Its bytes in standard Base64, if they were sent along.
+    /// Its bytes in standard Base64, if they are included.
     pub fn base64(&self) -> Option<&str> {
         Some(&self.base64.as_ref()?.0)
     }

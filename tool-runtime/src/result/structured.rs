@@ -33,7 +33,7 @@ impl<T> Structured<T> {
         Self::from_parts(value, Output::new())
     }
 
-    /// The value, with all that `output` holds beside it. It takes the place of `output`'s own JSON.
+    /// The value, with the parts and `_meta` of `output`. Any JSON value in `output` is ignored.
     pub fn from_parts(value: T, output: Output) -> Self {
         Self { value, output }
     }
@@ -56,7 +56,7 @@ impl<T> Structured<T> {
         Self::from_parts(self.value, self.output.with_resource(resource))
     }
 
-    /// Sets a key of the result's `_meta`, which is for the host and which no model reads.
+    /// Sets a key of the result's `_meta`, as [`Output::with_meta`] does.
     #[must_use]
     pub fn with_meta(self, key: impl Into<String>, value: impl Into<Value>) -> Self {
         Self::from_parts(self.value, self.output.with_meta(key, value))

@@ -5,7 +5,25 @@ use std::time::{Duration, Instant};
 
 use super::backend::{Store, StoreError, StoreFuture};
 
-/// The default [`Store`]. It is bounded, and forgets everything when the process ends.
+/// The default [`Store`], which keeps its records in memory and loses them when the process ends.
+///
+/// When it is full it evicts nothing, and a call that needs a new record is refused as `unavailable`.
+///
+/// ```
+/// # use std::sync::Arc;
+/// # use tool_runtime::{Decision, Registry, store::MemoryStore, tool, tools};
+/// # /// Delete the notes.
+/// # #[tool(destructive, confirm)] fn delete_notes() {}
+/// # pollster::block_on(async {
+/// // Registries that share a store accept each other's approval tokens.
+/// let store = Arc::new(MemoryStore::with_limits(1_000, 1 << 20));
+/// let build = || Registry::builder().tools(tools![delete_notes]).single_user().store(store.clone()).build();
+///
+/// let held = build()?.call(&(), "delete_notes", "{}").await;
+/// let done = build()?.resume(&(), held.pending().unwrap().token(), Decision::Approve).await;
+/// assert_eq!(done.text(), "Done.");
+/// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
+/// ```
 pub struct MemoryStore {
     max_records: usize,
     max_bytes: usize,
@@ -22,8 +40,9 @@ struct State {
 }
 
 impl MemoryStore {
-    /// A store that holds at most this many live records, of this many bytes in all. The default
-    /// holds 100,000 records and 64 MiB.
+    /// A store that holds at most `max_records` unexpired records, of `max_bytes` in all.
+    ///
+    /// The default store holds 100,000 records and 64 MiB.
     pub fn with_limits(max_records: usize, max_bytes: usize) -> Self {
         Self {
             max_records,

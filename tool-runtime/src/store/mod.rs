@@ -1,7 +1,7 @@
-//! Where confirmations and run-once records are kept.
+//! Where a registry keeps pending approvals and idempotency records.
 //!
-//! [`MemoryStore`] serves one process. For several replicas, implement [`Store`] on something that
-//! they share, and test it with [`check_contract`].
+//! [`MemoryStore`], the default, serves one process. [Stores](crate::manual::stores) describes those for SQLite and
+//! Redis. For another backend, implement [`Store`], and test it with [`check_contract`].
 
 mod backend;
 mod contract;

@@ -7,10 +7,24 @@ use super::handler::Handler;
 use super::single::Tool;
 use crate::declaration::Declaration;
 
-/// A set of tools, on its way to a [`Registry`](crate::Registry).
+/// A list of tools, which you can rename, filter and edit before you give it to a [`Registry`](crate::Registry).
 ///
-/// It comes from [`tools!`](crate::tools), from a toolset's `into_tools`, from one [`Tool`], or from
-/// an iterator of tools or of other sets.
+/// It comes from [`tools!`](crate::tools), from a toolset's `into_tools`, or from one [`Tool`]. Join several with
+/// `extend` or `collect`.
+///
+/// ```
+/// # use tool_runtime::{Registry, Tools, tool, tools};
+/// # /// Tell the time.
+/// # #[tool(read_only)] fn get_time() {}
+/// # /// List the notes.
+/// # #[tool(read_only)] fn list_notes() {}
+/// let all: Tools = [tools![get_time], tools![list_notes]].into_iter().collect();
+/// assert_eq!(Registry::new(all)?.declarations().len(), 2);
+/// # Ok::<(), tool_runtime::BuildError>(())
+/// ```
+///
+/// A method that takes a tool's name accepts its present name, or the one that it was declared with. A name that
+/// matches no tool is a [`BuildError`](crate::BuildError) when the registry is built.
 pub struct Tools<C = ()> {
     pub(crate) definitions: Definitions,
     /// One for each definition.
@@ -18,8 +32,18 @@ pub struct Tools<C = ()> {
 }
 
 impl<C> Tools<C> {
-    /// Puts `prefix`, such as `acme_` or `tournament.`, before every name. Doc links and
-    /// `use_instead` follow.
+    /// Puts `prefix`, such as `acme_` or `tournament.`, before every tool's name.
+    ///
+    /// Links to these tools in doc comments, and `use_instead` in errors, get the new names too.
+    ///
+    /// ```
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// # /// List the notes.
+    /// # #[tool(read_only)] fn list_notes() {}
+    /// let registry: Registry = Registry::new(tools![list_notes].prefix("office_"))?;
+    /// assert_eq!(registry.declarations()[0].name(), "office_list_notes");
+    /// # Ok::<(), tool_runtime::BuildError>(())
+    /// ```
     #[must_use]
     pub fn prefix(mut self, prefix: impl AsRef<str>) -> Self {
         for tool in &mut self.definitions.tools {
@@ -29,8 +53,18 @@ impl<C> Tools<C> {
         self
     }
 
-    /// Gives a tool another name, in place of its own and any prefix so far. Doc links and
-    /// `use_instead` follow.
+    /// Replaces a tool's whole name, including any prefix that it has so far.
+    ///
+    /// Links to the tool in doc comments, and `use_instead` in errors, get the new name too.
+    ///
+    /// ```
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// # /// List the notes.
+    /// # #[tool(read_only)] fn list_notes() {}
+    /// let registry: Registry = Registry::new(tools![list_notes].rename("list_notes", "list_memos"))?;
+    /// assert_eq!(registry.declarations()[0].name(), "list_memos");
+    /// # Ok::<(), tool_runtime::BuildError>(())
+    /// ```
     #[must_use]
     pub fn rename(mut self, tool: &str, name: impl Into<String>) -> Self {
         if let Some(tool) = self.definitions.find(tool, "rename") {
@@ -39,8 +73,22 @@ impl<C> Tools<C> {
         self
     }
 
-    /// Keeps the tools whose name so far `keep` takes. A link to any other becomes plain text, and a
-    /// `use_instead` is dropped.
+    /// Keeps only the tools for whose present name `keep` returns `true`.
+    ///
+    /// A doc comment's link to a removed tool becomes plain text, and a `use_instead` that names one is dropped. To
+    /// offer different tools to each user, use [`Registry::view`](crate::Registry::view) instead.
+    ///
+    /// ```
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// # /// List the notes.
+    /// # #[tool(read_only)] fn list_notes() {}
+    /// # /// Delete the notes.
+    /// # #[tool(destructive)] fn delete_notes() {}
+    /// let tools = tools![list_notes, delete_notes].retain(|name| !name.starts_with("delete_"));
+    /// let registry: Registry = Registry::new(tools)?;
+    /// assert!(registry.declaration("delete_notes").is_none());
+    /// # Ok::<(), tool_runtime::BuildError>(())
+    /// ```
     #[must_use]
     pub fn retain(mut self, mut keep: impl FnMut(&str) -> bool) -> Self {
         let tools = self.definitions.tools.into_iter().zip(self.handlers);
@@ -49,7 +97,25 @@ impl<C> Tools<C> {
         self
     }
 
-    /// Limits a parameter, or the items of a list parameter, to values known only at run time.
+    /// Limits a parameter, or the items of a list parameter, to values that are known only at run time.
+    ///
+    /// The values become the parameter's `enum`, and are fixed once the registry is built.
+    ///
+    /// ```
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// /// Book a room.
+    /// #[tool(writes)]
+    /// fn book(
+    ///     /// Which room.
+    ///     room: &str,
+    /// ) {
+    /// }
+    ///
+    /// let registry: Registry = Registry::new(tools![book].choices("book", "room", ["attic", "cellar"]))?;
+    /// assert!(registry.check("book", r#"{"room": "attic"}"#).is_ok());
+    /// assert!(registry.check("book", r#"{"room": "roof"}"#).is_err());
+    /// # Ok::<(), tool_runtime::BuildError>(())
+    /// ```
     #[must_use]
     pub fn choices(
         mut self,
@@ -66,7 +132,20 @@ impl<C> Tools<C> {
         self
     }
 
-    /// Changes a tool's description, title, icons or `_meta`. `edit` runs when the registry is built.
+    /// Changes a tool's description, title, icons or `_meta`.
+    ///
+    /// `edit` runs when the registry is built. A change to the name, a schema or a hint is a
+    /// [`BuildError`](crate::BuildError).
+    ///
+    /// ```
+    /// # use tool_runtime::{Registry, tool, tools};
+    /// # /// List the notes.
+    /// # #[tool(read_only)] fn list_notes() {}
+    /// let tools = tools![list_notes].edit("list_notes", |tool| tool.set_description("List the team's notes."));
+    /// let registry: Registry = Registry::new(tools)?;
+    /// assert_eq!(registry.declarations()[0].description(), "List the team's notes.");
+    /// # Ok::<(), tool_runtime::BuildError>(())
+    /// ```
     #[must_use]
     pub fn edit(
         mut self,

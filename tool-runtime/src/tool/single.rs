@@ -12,7 +12,10 @@ use crate::declaration::Declaration;
 use crate::error::ToolError;
 use crate::result::Output;
 
-/// One tool that works with a context `C`. [`tools!`](crate::tools) makes them from functions.
+/// One tool that works with a context `C`.
+///
+/// You need this type only for a tool that is defined at run time, with [`dynamic`](Self::dynamic) or
+/// [`dynamic_output`](Self::dynamic_output). For `#[tool]` functions, use [`tools!`](crate::tools).
 pub struct Tool<C = ()> {
     pub(super) definition: ToolDefinition,
     pub(crate) handler: Handler<C>,
@@ -26,17 +29,27 @@ impl<C> Tool<C> {
         }
     }
 
-    /// A tool made at run time. Its schema is enforced as written, and its defaults are not filled in.
+    /// Makes a tool at run time, from a declaration and an async closure.
+    ///
+    /// The closure gets a clone of the context, and the arguments after validation and repair. The schema is enforced
+    /// as written, except that `format` is not checked. Its defaults are not filled in.
     ///
     /// ```
-    /// # use tool_runtime::{Declaration, Registry, Tool, serde_json::json};
-    /// let schema = json!({"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]});
-    /// let echo = Tool::dynamic(Declaration::new("echo", "Repeat a text.", schema), |(), arguments| async move {
-    ///     Ok(arguments["text"].clone())
+    /// use tool_runtime::{Declaration, Effect, Registry, Tool, serde_json::json};
+    ///
+    /// # pollster::block_on(async {
+    /// let schema = json!({
+    ///     "type": "object",
+    ///     "properties": {"text": {"type": "string"}},
+    ///     "required": ["text"],
     /// });
+    /// let declaration = Declaration::new("echo", "Repeat a text.", schema).with_effect(Effect::ReadOnly);
+    /// let echo = Tool::dynamic(declaration, |(), arguments| async move { Ok(arguments["text"].clone()) });
+    ///
     /// let registry = Registry::new(echo)?;
-    /// assert_eq!(pollster::block_on(registry.call(&(), "echo", r#"{"text": "hi"}"#)).text(), "hi");
-    /// # Ok::<(), tool_runtime::BuildError>(())
+    /// assert_eq!(registry.call(&(), "echo", r#"{"text": "hi"}"#).await.text(), "hi");
+    /// assert!(registry.call(&(), "echo", "{}").await.is_error());
+    /// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
     /// ```
     pub fn dynamic<F, R>(declaration: Declaration, handler: F) -> Self
     where
@@ -75,7 +88,7 @@ impl<C> Tool<C> {
         }
     }
 
-    /// Gives up on a call after this long, as `timeout` does in `#[tool]`.
+    /// Sets the timeout of each call, as `timeout` does in `#[tool]`.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.definition.timeout = Some(timeout);

@@ -8,6 +8,23 @@ use crate::error::Error;
 use crate::in_flight::InFlight;
 
 /// Changes or stops a running [`Server`](crate::Server). Its clones act on the same server.
+///
+/// ```
+/// # /// List the shelves in the library.
+/// # #[tool_runtime::tool(read_only)] fn shelves() -> &'static str { "Poetry, Maps" }
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let registry = tool_runtime::Registry::new(tool_runtime::tools![shelves])?;
+/// let server = tool_mcp::Server::new(registry.clone(), ());
+/// let handle = server.handle();
+/// let serving = tokio::spawn(server.bind(0).await?.serve());
+///
+/// // From now on, clients get only the tools that read.
+/// handle.replace(registry.read_only());
+///
+/// handle.shutdown().await?;
+/// assert!(serving.await?.is_ok());
+/// # Ok(()) }
+/// ```
 pub struct ServerHandle<C = ()> {
     pub(crate) registry: watch::Sender<Registry<C>>,
     pub(crate) in_flight: Arc<InFlight>,

@@ -5,6 +5,22 @@ use axum::http::request::Parts;
 use crate::auth::identity::Subject;
 
 /// What [`Server::per_request`](crate::Server::per_request) knows of a request. On stdio it is empty.
+///
+/// ```
+/// use tool_mcp::Server;
+/// use tool_runtime::{Registry, ToolError};
+///
+/// struct User(String);
+///
+/// # fn serve(registry: Registry<User>) -> Server<User> {
+/// Server::per_request(registry, |registry, request| async move {
+///     match request.subject() {
+///         Some(name) => Ok((registry, User(name.to_owned()))),
+///         None => Err(ToolError::forbidden("Nobody is signed in.")),
+///     }
+/// })
+/// # }
+/// ```
 #[derive(Clone)]
 pub struct Request {
     pub(crate) http: Option<Box<Parts>>,

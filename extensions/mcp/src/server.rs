@@ -17,6 +17,28 @@ use crate::transport::listening::{Connections, Listening};
 use crate::transport::{http, stdio};
 
 /// An MCP server for one registry.
+///
+/// Make it with [`new`](Self::new), or with [`per_request`](Self::per_request) if each user has their
+/// own context. Then serve it with [`serve_stdio`](Self::serve_stdio), [`bind`](Self::bind) or
+/// [`into_router`](Self::into_router). The [crate's page](crate) has a whole program.
+///
+/// ```
+/// use tool_mcp::Server;
+/// use tool_runtime::{Registry, tool, tools};
+///
+/// /// List the shelves in the library.
+/// #[tool(read_only)]
+/// fn shelves() -> Vec<String> {
+///     vec!["Poetry".into(), "Maps".into()]
+/// }
+///
+/// let server = Server::new(Registry::new(tools![shelves])?, ())
+///     .name("library")
+///     .version("1.0.0")
+///     .instructions("List the shelves before you look for a book.")
+///     .max_requests(100);
+/// # Ok::<(), tool_runtime::BuildError>(())
+/// ```
 #[must_use = "a server does nothing until it is served"]
 pub struct Server<C = ()> {
     handler: Handler<C>,
@@ -32,7 +54,8 @@ impl<C: Send + Sync + 'static> Server<C> {
         Self::with_handler(Handler::new(registry, Box::new(admit)))
     }
 
-    /// Asks `admit` for the view and the context, on each request that lists or calls tools.
+    /// Serves each caller their own tools and context. `admit` runs for each request that lists or
+    /// calls tools, and returns the registry or a view of it, with the context.
     ///
     /// A tool outside the view is not listed, run or suggested. An error or a panic refuses the request.
     ///
@@ -191,6 +214,12 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// On Unix, whatever else the process writes to stdout meanwhile goes to stderr. Elsewhere,
     /// nothing else may write to stdout.
     ///
+    /// ```no_run
+    /// # async fn serve(registry: tool_runtime::Registry) -> Result<(), tool_mcp::Error> {
+    /// tool_mcp::Server::new(registry, ()).serve_stdio().await?;
+    /// # Ok(()) }
+    /// ```
+    ///
     /// # Errors
     /// If the streams fail, the session does not open or breaks down, or a call outlasts the
     /// [`shutdown_timeout`](Self::shutdown_timeout).
@@ -199,6 +228,18 @@ impl<C: Send + Sync + 'static> Server<C> {
     }
 
     /// Listens on `127.0.0.1`. Port 0 picks a free one.
+    ///
+    /// ```
+    /// # /// List the shelves in the library.
+    /// # #[tool_runtime::tool(read_only)] fn shelves() -> &'static str { "Poetry, Maps" }
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let registry = tool_runtime::Registry::new(tool_runtime::tools![shelves])?;
+    /// let listening = tool_mcp::Server::new(registry, ()).bind(0).await?;
+    /// assert!(listening.url().starts_with("http://127.0.0.1:"));
+    /// assert!(listening.url().ends_with("/mcp"));
+    /// tokio::spawn(listening.serve());
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     /// If the port cannot be bound.
@@ -223,6 +264,16 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// An axum 0.8 router that serves streamable HTTP at `/mcp`, to `merge` or `nest` in your own.
     ///
     /// axum's graceful shutdown waits for the clients' streams, which [`ServerHandle::shutdown`] ends.
+    ///
+    /// ```
+    /// # /// List the shelves in the library.
+    /// # #[tool_runtime::tool(read_only)] fn shelves() -> &'static str { "Poetry, Maps" }
+    /// # let registry = tool_runtime::Registry::new(tool_runtime::tools![shelves])?;
+    /// let server = tool_mcp::Server::new(registry, ()).allow_host("tools.example.com");
+    /// // Clients connect to /api/mcp.
+    /// let app = axum::Router::new().nest("/api", server.into_router());
+    /// # Ok::<(), tool_runtime::BuildError>(())
+    /// ```
     pub fn into_router(mut self) -> axum::Router {
         if !self.handler.has_handle() {
             // Nothing can tell this router of a shutdown, so its streams must end by themselves.

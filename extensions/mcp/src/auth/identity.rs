@@ -3,6 +3,15 @@
 use axum::http::Extensions;
 
 /// Who a good token belongs to.
+///
+/// The function that you give to [`Bearer::new`](crate::Bearer::new) returns it.
+///
+/// ```
+/// #[derive(Clone)]
+/// struct Role(&'static str);
+///
+/// let identity = tool_mcp::Identity::new("user-17").with_extension(Role("admin"));
+/// ```
 #[derive(Debug, Clone)]
 pub struct Identity(pub(super) Extensions);
 

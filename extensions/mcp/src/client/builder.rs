@@ -14,6 +14,27 @@ use super::transport::endpoint::Endpoint;
 use super::transport::target::Target;
 
 /// The settings of a [`Client`]'s connection.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// # /// List the shelves in the library.
+/// # #[tool_runtime::tool(read_only)] fn shelves() -> &'static str { "Poetry, Maps" }
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let registry = tool_runtime::Registry::new(tool_runtime::tools![shelves])?;
+/// # let listening = tool_mcp::Server::new(registry, ()).bind(0).await?;
+/// # let url = listening.url().to_owned();
+/// # tokio::spawn(listening.serve());
+/// # let token = "a-token";
+/// let client = tool_mcp::Client::builder()
+///     .name("my-agent")
+///     .header("Authorization", format!("Bearer {token}"))
+///     .timeout(Duration::from_secs(10))
+///     .connect(url)
+///     .await?;
+/// assert_eq!(client.protocol_version(), "2026-07-28");
+/// # Ok(()) }
+/// ```
 #[derive(Default)]
 #[must_use]
 pub struct ClientBuilder {
@@ -86,6 +107,33 @@ impl ClientBuilder {
     ///
     /// If [`Question::tool`] is known, the handler runs inside that call's future, and so sees its
     /// task-local values. It is dropped if the call ends first. No timeout of the client's runs meanwhile.
+    ///
+    /// ```
+    /// use serde_json::{Map, json};
+    /// use tool_mcp::{Answer, Client};
+    ///
+    /// # /// Empty the bin.
+    /// # #[tool_runtime::tool(destructive, confirm)] fn empty_bin() -> &'static str { "Emptied." }
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let registry = tool_runtime::Registry::builder().tools(tool_runtime::tools![empty_bin]).single_user().build()?;
+    /// # let listening = tool_mcp::Server::new(registry, ()).bind(0).await?;
+    /// # let url = listening.url().to_owned();
+    /// # tokio::spawn(listening.serve());
+    /// # async fn person_approves(_: &str) -> bool { true }
+    /// // The server at `url` asks for confirmation of `empty_bin`, with one checkbox.
+    /// let client = Client::builder()
+    ///     .on_question(|question| async move {
+    ///         match person_approves(question.message()).await {
+    ///             true => Answer::Accept(Map::from_iter([("approve".into(), true.into())])),
+    ///             false => Answer::Decline,
+    ///         }
+    ///     })
+    ///     .connect(url)
+    ///     .await?;
+    /// let result = client.call("empty_bin", &json!({})).await?;
+    /// assert_eq!(result["content"][0]["text"], "Emptied.");
+    /// # Ok(()) }
+    /// ```
     pub fn on_question<F, R>(mut self, handler: F) -> Self
     where
         F: Fn(Question) -> R + Send + Sync + 'static,
@@ -99,6 +147,14 @@ impl ClientBuilder {
     ///
     /// The child gets the variables that were set on `command`, and only the few others that any
     /// program needs, such as `PATH` and `HOME`.
+    ///
+    /// ```no_run
+    /// # async fn run() -> Result<(), tool_mcp::ClientError> {
+    /// let mut command = std::process::Command::new("python");
+    /// command.arg("server.py").env("TICKETS_DB", "tickets.db");
+    /// let client = tool_mcp::Client::builder().spawn(command).await?;
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     /// If the server does not start. The error has the end of its stderr.

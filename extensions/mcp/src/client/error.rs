@@ -3,6 +3,15 @@ use std::fmt;
 /// Why a request to a server has no result. It holds no header and no secret.
 ///
 /// Its `Display` is the [`message`](Self::message), and then the server's [last lines](Self::last_lines).
+///
+/// ```
+/// use tool_mcp::{Client, ClientErrorKind};
+///
+/// # #[tokio::main] async fn main() {
+/// let error = Client::connect("not a URL").await.unwrap_err();
+/// assert_eq!(error.kind(), ClientErrorKind::InvalidSetting);
+/// # }
+/// ```
 #[derive(Clone)]
 pub struct ClientError {
     kind: ClientErrorKind,

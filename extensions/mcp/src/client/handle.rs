@@ -17,16 +17,25 @@ use super::transport::failure::Failure;
 /// A server that died is started again for the next call. A child ends on [`close`](Self::close), or
 /// once the client, its clones and its tools are all dropped.
 ///
-/// ```no_run
-/// use std::process::Command;
+/// [The client's page](crate::manual::client) covers trust, failures and limits.
+///
+/// ```
+/// use tool_mcp::Client;
 /// use tool_runtime::Registry;
 ///
-/// # async fn run() -> Result<(), Box<dyn std::error::Error>> {
-/// let git = tool_mcp::Client::spawn(Command::new("mcp-server-git")).await?;
-/// let registry = Registry::new(git.tools().await?)?;
-/// let outcome = registry.call(&(), "git_status", r#"{"repo_path": "."}"#).await;
-/// # Ok(())
-/// # }
+/// # /// List the shelves in the library.
+/// # #[tool_runtime::tool(read_only)] fn shelves() -> &'static str { "Poetry, Maps" }
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let registry = tool_runtime::Registry::new(tool_runtime::tools![shelves])?;
+/// # let listening = tool_mcp::Server::new(registry, ()).bind(0).await?;
+/// # let url = listening.url().to_owned();
+/// # tokio::spawn(listening.serve());
+/// // The server at `url` has one tool, `shelves`.
+/// let library = Client::connect(url).await?;
+/// let registry = Registry::new(library.tools().await?)?;
+/// assert_eq!(registry.call(&(), "shelves", "{}").await.text(), "Poetry, Maps");
+/// library.close().await;
+/// # Ok(()) }
 /// ```
 #[derive(Clone)]
 pub struct Client {
@@ -50,6 +59,24 @@ impl Client {
     }
 
     /// Believes what the server says of a tool's effect. Otherwise every tool counts as destructive.
+    ///
+    /// ```
+    /// # use tool_runtime::Registry;
+    /// # /// List the shelves in the library.
+    /// # #[tool_runtime::tool(read_only)] fn shelves() -> &'static str { "Poetry, Maps" }
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let registry = tool_runtime::Registry::new(tool_runtime::tools![shelves])?;
+    /// # let listening = tool_mcp::Server::new(registry, ()).bind(0).await?;
+    /// # let url = listening.url().to_owned();
+    /// # tokio::spawn(listening.serve());
+    /// # let client = tool_mcp::Client::connect(url).await?;
+    /// let wary = Registry::<()>::new(client.tools().await?)?;
+    /// assert!(!wary.declarations()[0].is_read_only());
+    ///
+    /// let trusting = Registry::<()>::new(client.trust_hints(true).tools().await?)?;
+    /// assert!(trusting.declarations()[0].is_read_only());
+    /// # Ok(()) }
+    /// ```
     #[must_use]
     pub fn trust_hints(mut self, trust: bool) -> Self {
         self.selection.trust_hints = trust;
@@ -58,6 +85,25 @@ impl Client {
 
     /// Offers only the tools that the server still declares exactly as in `saved`, a copy of its
     /// [`list`](Self::list). They are compared again after a restart, or a notice that they changed.
+    ///
+    /// ```
+    /// # use tool_runtime::Declaration;
+    /// # /// List the shelves in the library.
+    /// # #[tool_runtime::tool(read_only)] fn shelves() -> &'static str { "Poetry, Maps" }
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let registry = tool_runtime::Registry::new(tool_runtime::tools![shelves])?;
+    /// # let listening = tool_mcp::Server::new(registry, ()).bind(0).await?;
+    /// # let url = listening.url().to_owned();
+    /// # tokio::spawn(listening.serve());
+    /// # let client = tool_mcp::Client::connect(url).await?;
+    /// let mut saved: Vec<Declaration> = serde_json::from_value(client.list().await?.into())?;
+    /// saved[0].set_description("What the server said when it was reviewed.");
+    ///
+    /// let client = client.pin(saved);
+    /// let tools = client.tools::<()>().await?;
+    /// assert!(client.left_out()[0].reason().contains("differs from the pinned list"));
+    /// # Ok(()) }
+    /// ```
     #[must_use]
     pub fn pin(mut self, saved: impl IntoIterator<Item = Declaration>) -> Self {
         self.selection.pinned = Some(saved.into_iter().collect());
@@ -73,6 +119,23 @@ impl Client {
 
     /// The server's tools as they are now. Any that cannot be registered is logged, and is in
     /// [`left_out`](Self::left_out).
+    ///
+    /// ```
+    /// # use tool_runtime::Registry;
+    /// # /// List the shelves in the library.
+    /// # #[tool_runtime::tool(read_only)] fn shelves() -> &'static str { "Poetry, Maps" }
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let registry = tool_runtime::Registry::new(tool_runtime::tools![shelves])?;
+    /// # let listening = tool_mcp::Server::new(registry, ()).bind(0).await?;
+    /// # let url = listening.url().to_owned();
+    /// # tokio::spawn(listening.serve());
+    /// # let client = tool_mcp::Client::connect(url).await?;
+    /// let client = client.prefix("library_");
+    /// let registry = Registry::<()>::new(client.tools().await?)?;
+    /// assert_eq!(registry.declarations()[0].name(), "library_shelves");
+    /// assert!(client.left_out().is_empty());
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     /// If the list cannot be read.
@@ -114,6 +177,21 @@ impl Client {
 
     /// Calls a tool by the server's name for it, with no check, pin or cap, and gives the result as
     /// the server wrote it, but for secrets in an error. Dropping the future cancels the call.
+    ///
+    /// ```
+    /// # /// List the shelves in the library.
+    /// # #[tool_runtime::tool(read_only)] fn shelves() -> &'static str { "Poetry, Maps" }
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let registry = tool_runtime::Registry::new(tool_runtime::tools![shelves])?;
+    /// # let listening = tool_mcp::Server::new(registry, ()).bind(0).await?;
+    /// # let url = listening.url().to_owned();
+    /// # tokio::spawn(listening.serve());
+    /// # let client = tool_mcp::Client::connect(url).await?;
+    /// assert_eq!(client.list().await?[0]["name"], "shelves");
+    /// let result = client.call("shelves", &serde_json::json!({})).await?;
+    /// assert_eq!(result["content"][0]["text"], "Poetry, Maps");
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     /// If there is no result. A tool's own failure is a result with `isError`.

@@ -12,6 +12,8 @@ pub(super) const METHOD: &str = "elicitation/create";
 pub(super) type Handler = Arc<dyn Fn(Question) -> BoxFuture<'static, Answer> + Send + Sync>;
 
 /// A form that a server wants the person to fill in.
+///
+/// It comes to the handler that you give to [`ClientBuilder::on_question`](crate::ClientBuilder::on_question).
 #[derive(Debug, Clone)]
 pub struct Question {
     message: String,

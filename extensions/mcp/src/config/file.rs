@@ -16,6 +16,24 @@ use super::variables::Variables;
 const LISTS: [&str; 2] = ["mcpServers", "servers"];
 
 /// The servers in a configuration file of Claude, Cursor or VS Code.
+///
+/// [Configuration files](crate::manual::config) gives the format, and shows how to start the servers.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join(".mcp.json");
+/// let text = r#"{"mcpServers": {
+///     "git": {"command": "mcp-server-git"},
+///     "wiki": {"url": "https://wiki.example.com/mcp"},
+///     "old": {"command": "old-server", "disabled": true}
+/// }}"#;
+/// std::fs::write(&path, text)?;
+///
+/// let config = tool_mcp::Config::read(&path)?;
+/// let names: Vec<_> = config.servers().iter().map(|server| server.name()).collect();
+/// assert_eq!(names, ["git", "wiki"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Config {
     servers: Vec<ConfiguredServer>,

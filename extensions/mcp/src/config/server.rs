@@ -6,6 +6,25 @@ use super::transport::Transport;
 use crate::client::{Client, ClientBuilder, ClientError, ClientErrorKind};
 
 /// One server of a [`Config`](crate::Config).
+///
+/// You can inspect it before you [`start`](Self::start) it.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join(".mcp.json");
+/// let text = r#"{"mcpServers": {
+///     "git": {"command": "mcp-server-git", "disabledTools": ["git_reset"]},
+///     "wiki": {"type": "sse", "url": "https://wiki.example.com/sse"}
+/// }}"#;
+/// std::fs::write(&path, text)?;
+///
+/// let config = tool_mcp::Config::read(&path)?;
+/// let [git, wiki] = config.servers() else { panic!() };
+/// assert_eq!(git.command().unwrap().get_program(), "mcp-server-git");
+/// assert_eq!(git.ignored_keys(), ["disabledTools"]);
+/// assert!(wiki.error().unwrap().to_string().contains("SSE transport is not supported"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct ConfiguredServer {
     pub(super) name: String,

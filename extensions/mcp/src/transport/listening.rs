@@ -18,6 +18,8 @@ use crate::error::Error;
 use crate::in_flight::InFlight;
 
 /// A server that has its port. Clients may connect now, and are answered once it is served.
+///
+/// [`Server::bind`](crate::Server::bind) gives one, and has an example.
 #[derive(Debug)]
 #[must_use = "nothing is answered until `serve` is awaited"]
 pub struct Listening {

@@ -10,6 +10,26 @@ use tool_runtime::Registry;
 
 /// A registry, a model API's format and the rules of the loop. Make one at start-up, and a
 /// [`Chat`](crate::Chat) for each conversation. It is cheap to clone.
+///
+/// ```
+/// use tool_agent::{Agent, Format, Policy};
+/// use tool_runtime::{Registry, tool, tools};
+///
+/// /// Count the orders that have not been shipped.
+/// #[tool(read_only)]
+/// fn count_open_orders() -> u32 {
+///     7
+/// }
+///
+/// let registry: Registry = Registry::new(tools![count_open_orders])?;
+/// let agent = Agent::new(registry, Format::OpenAiChat)
+///     .system("You help a shop's staff.")
+///     .policy(Policy::new().max_calls(20))
+///     .max_turns(10);
+/// let (first, second) = (agent.chat(), agent.chat());
+/// assert_ne!(first.state().id(), second.state().id());
+/// # Ok::<(), tool_runtime::BuildError>(())
+/// ```
 pub struct Agent<C = ()> {
     pub(crate) registry: Registry<C>,
     pub(crate) settings: Settings,
@@ -43,7 +63,7 @@ impl<C> Agent<C> {
         Self { registry, settings }
     }
 
-    /// Sets the system text. It is not part of a chat's state, so a restored chat gets today's.
+    /// Sets the system prompt. It is not part of a chat's state, so a restored chat gets the current one.
     #[must_use]
     pub fn system(mut self, text: impl Into<String>) -> Self {
         self.settings.system = Some(text.into().into());

@@ -5,6 +5,8 @@ use tool_runtime::{Call, Outcome, Pending, Progress};
 use crate::usage::Usage;
 
 /// Something to show or to log during a run.
+///
+/// [`Run::on_event`](crate::Run::on_event) receives them.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Event {

@@ -8,6 +8,40 @@ use futures_util::stream::{BoxStream, Stream, StreamExt};
 use serde_json::Value;
 
 /// Answers requests in the agent's format. Implement it with `async fn send`.
+///
+/// ```
+/// use serde_json::Value;
+/// use tool_agent::{Model, ModelError, Response};
+///
+/// # struct Sdk;
+/// # impl Sdk {
+/// #     async fn post(&self, _: Value) -> std::io::Result<Value> {
+/// #         Ok(serde_json::json!({"stop_reason": "end_turn", "content": [{"type": "text", "text": "Hello."}]}))
+/// #     }
+/// # }
+/// struct MyModel(Sdk);
+///
+/// impl Model for MyModel {
+///     async fn send(&self, mut request: Value) -> Result<Response, ModelError> {
+///         request["model"] = "model-name".into();
+///         request["max_tokens"] = 1024.into();
+///         match self.0.post(request).await {
+///             Ok(response) => Ok(Response::whole(response)),
+///             Err(error) => Err(ModelError::new("the model did not answer").with_source(error)),
+///         }
+///     }
+/// }
+/// # /// Pay an order's price back to the customer.
+/// # #[tool_runtime::tool(destructive, confirm)]
+/// # fn refund_order(/** The order's number. */ order_id: u32) -> String { format!("Refunded {order_id}.") }
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let registry = tool_runtime::Registry::<()>::builder().tools(tool_runtime::tools![refund_order]).single_user().build()?;
+/// # let agent = tool_agent::Agent::new(registry, tool_agent::Format::Anthropic);
+/// # let mut chat = agent.chat();
+/// # chat.say("Hi.");
+/// # assert_eq!(chat.run(&MyModel(Sdk), &()).await?, tool_agent::Step::Answer("Hello.".into()));
+/// # Ok(()) }
+/// ```
 pub trait Model: Sync {
     /// Sends one request. The body has all but the model's name and its settings.
     ///
@@ -30,6 +64,18 @@ impl Response {
     }
 
     /// A streamed response. Each item is the JSON of one event, and an error ends it.
+    ///
+    /// ```
+    /// use serde_json::json;
+    /// use tool_agent::Response;
+    ///
+    /// let events = [
+    ///     json!({"choices": [{"index": 0, "delta": {"role": "assistant", "content": "Hel"}}]}),
+    ///     json!({"choices": [{"index": 0, "delta": {"content": "lo."}, "finish_reason": "stop"}]}),
+    /// ];
+    /// let response = Response::chunks(futures_util::stream::iter(events.map(Ok)));
+    /// assert!(response.into_whole().is_none());
+    /// ```
     pub fn chunks(chunks: impl Stream<Item = Result<Value, ModelError>> + Send + 'static) -> Self {
         Self(Body::Chunks(chunks.boxed()))
     }
@@ -50,6 +96,16 @@ impl fmt::Debug for Response {
 }
 
 /// Why a model gave no response, or only a part of one.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let error = tool_agent::ModelError::new("the model's server is busy")
+///     .with_status(429)
+///     .with_retry_after(Duration::from_secs(30));
+/// assert_eq!(error.status(), Some(429));
+/// assert_eq!(error.to_string(), "the model's server is busy");
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct ModelError {

@@ -9,6 +9,32 @@ use serde_json::Value;
 use crate::model::{Model, ModelError, Response};
 
 /// A model that plays a list of responses, and keeps the requests.
+///
+/// ```
+/// use serde_json::json;
+/// use tool_agent::{Agent, Format, Scripted, Step};
+/// use tool_runtime::{Registry, tool, tools};
+///
+/// /// Count the orders that have not been shipped.
+/// #[tool(read_only)]
+/// fn count_open_orders() -> u32 {
+///     7
+/// }
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let model = Scripted::new([
+///     json!({"stop_reason": "tool_use", "content": [
+///         {"type": "tool_use", "id": "t1", "name": "count_open_orders", "input": {}}]}),
+///     json!({"stop_reason": "end_turn", "content": [{"type": "text", "text": "Seven."}]}),
+/// ]);
+/// let mut chat = Agent::new(Registry::new(tools![count_open_orders])?, Format::Anthropic).chat();
+/// chat.say("How many orders are open?");
+/// assert_eq!(chat.run(&model, &()).await?, Step::Answer("Seven.".into()));
+///
+/// // The second request has the tool's result.
+/// assert_eq!(model.requests()[1]["messages"][2]["content"][0]["content"], "7");
+/// # Ok(()) }
+/// ```
 #[derive(Debug)]
 pub struct Scripted {
     responses: Mutex<VecDeque<Value>>,

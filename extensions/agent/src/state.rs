@@ -13,6 +13,22 @@ use crate::version::Version;
 ///
 /// It has no API key and no error's hidden cause. Keep it on the server all the same: it holds the
 /// history and the approval tokens, and whoever can edit it can lift the limits.
+///
+/// ```
+/// # /// Pay an order's price back to the customer.
+/// # #[tool_runtime::tool(destructive, confirm)]
+/// # fn refund_order(/** The order's number. */ order_id: u32) -> String { format!("Refunded {order_id}.") }
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let registry = tool_runtime::Registry::<()>::builder().tools(tool_runtime::tools![refund_order]).single_user().build()?;
+/// # let agent = tool_agent::Agent::new(registry, tool_agent::Format::Anthropic);
+/// let chat = agent.chat();
+/// let saved = serde_json::to_value(chat.state())?;
+/// assert_eq!(saved["version"], 1);
+///
+/// let state: tool_agent::State = serde_json::from_value(saved)?;
+/// assert_eq!(state.id(), chat.state().id());
+/// # Ok(()) }
+/// ```
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct State {
     version: Version,

@@ -25,6 +25,22 @@ type OnRetry = Arc<dyn Fn(&ModelError, Duration) + Send + Sync>;
 /// A model behind an HTTP API. It needs a tokio runtime, and its clones share their connections.
 ///
 /// Requests go only to the URL that is given: there is no default host, and no redirect is followed.
+///
+/// [Its page](crate::manual::http) lists each API's URL, and says which failures are retried.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use tool_agent::{Format, Http};
+///
+/// # let key = "a-secret-key";
+/// let model = Http::new(Format::Anthropic, "https://api.anthropic.com/v1", "model-name")
+///     .key(key)
+///     .max_tokens(16_000)
+///     .timeout(Duration::from_secs(120))
+///     .on_retry(|error, wait| eprintln!("{error}; trying again in {wait:?}"));
+/// assert!(!format!("{model:?}").contains(key));
+/// ```
 #[derive(Clone)]
 pub struct Http {
     format: Format,

@@ -50,6 +50,31 @@ impl<'a, M, C> Run<'a, M, C> {
     }
 
     /// Receives each [`Event`] as it happens. The run waits for it, so it must not block.
+    ///
+    /// ```
+    /// # use tool_agent::Event;
+    /// # /// Pay an order's price back to the customer.
+    /// # #[tool_runtime::tool(destructive, confirm)]
+    /// # fn refund_order(/** The order's number. */ order_id: u32) -> String { format!("Refunded {order_id}.") }
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let registry = tool_runtime::Registry::<()>::builder().tools(tool_runtime::tools![refund_order]).single_user().build()?;
+    /// # let agent = tool_agent::Agent::new(registry, tool_agent::Format::Anthropic);
+    /// # let model = tool_agent::Scripted::new([
+    /// #     serde_json::json!({"stop_reason": "end_turn", "content": [{"type": "text", "text": "Hello."}]}),
+    /// # ]);
+    /// # let mut chat = agent.chat();
+    /// # chat.say("Hi.");
+    /// let mut shown = String::new();
+    /// chat.run(&model, &())
+    ///     .on_event(|event| {
+    ///         if let Event::Text(text) = event {
+    ///             shown.push_str(&text);
+    ///         }
+    ///     })
+    ///     .await?;
+    /// assert_eq!(shown, "Hello.");
+    /// # Ok(()) }
+    /// ```
     pub fn on_event(mut self, receive: impl FnMut(Event) + Send + 'a) -> Self {
         self.host.on_event = Box::new(receive);
         self
@@ -57,6 +82,34 @@ impl<'a, M, C> Run<'a, M, C> {
 
     /// Saves the state when the run starts and ends, after each reply before its calls run, and after
     /// each write. The run waits for it, and stops if it fails.
+    ///
+    /// ```
+    /// # /// Pay an order's price back to the customer.
+    /// # #[tool_runtime::tool(destructive, confirm)]
+    /// # fn refund_order(/** The order's number. */ order_id: u32) -> String { format!("Refunded {order_id}.") }
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let registry = tool_runtime::Registry::<()>::builder().tools(tool_runtime::tools![refund_order]).single_user().build()?;
+    /// # let agent = tool_agent::Agent::new(registry, tool_agent::Format::Anthropic);
+    /// # let model = tool_agent::Scripted::new([
+    /// #     serde_json::json!({"stop_reason": "end_turn", "content": [{"type": "text", "text": "Hello."}]}),
+    /// # ]);
+    /// # let mut chat = agent.chat();
+    /// # chat.say("Hi.");
+    /// # let folder = tempfile::tempdir()?;
+    /// # let folder = folder.path();
+    /// chat.run(&model, &())
+    ///     .checkpoint(|state| async move {
+    ///         // Write to a new file first, so that a crash cannot leave half a state.
+    ///         let new = folder.join(state.id()).with_extension("new");
+    ///         std::fs::write(&new, serde_json::to_vec(&state)?)?;
+    ///         std::fs::rename(&new, folder.join(state.id()))
+    ///     })
+    ///     .await?;
+    ///
+    /// let saved = std::fs::read(folder.join(chat.state().id()))?;
+    /// assert_eq!(agent.restore(serde_json::from_slice(&saved)?)?.messages(), chat.messages());
+    /// # Ok(()) }
+    /// ```
     pub fn checkpoint<F, E>(mut self, mut save: impl FnMut(State) -> F + Send + 'a) -> Self
     where
         F: Future<Output = Result<(), E>> + Send + 'a,
@@ -74,6 +127,29 @@ impl<'a, M, C> Run<'a, M, C> {
     }
 
     /// Lets the host end the run with [`Step::Cancelled`]. The running tools are cancelled too.
+    ///
+    /// ```
+    /// # use tool_agent::Step;
+    /// # /// Pay an order's price back to the customer.
+    /// # #[tool_runtime::tool(destructive, confirm)]
+    /// # fn refund_order(/** The order's number. */ order_id: u32) -> String { format!("Refunded {order_id}.") }
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let registry = tool_runtime::Registry::<()>::builder().tools(tool_runtime::tools![refund_order]).single_user().build()?;
+    /// # let agent = tool_agent::Agent::new(registry, tool_agent::Format::Anthropic);
+    /// # let model = tool_agent::Scripted::new([
+    /// #     serde_json::json!({"stop_reason": "end_turn", "content": [{"type": "text", "text": "Hello."}]}),
+    /// # ]);
+    /// # let mut chat = agent.chat();
+    /// # chat.say("Hi.");
+    /// let cancel = tool_runtime::Cancel::new();
+    /// let run = chat.run(&model, &()).cancel(cancel.clone());
+    /// cancel.cancel(); // Usually from another task.
+    /// assert_eq!(run.await?, Step::Cancelled);
+    ///
+    /// // The next run goes on from there.
+    /// assert_eq!(chat.run(&model, &()).await?, Step::Answer("Hello.".into()));
+    /// # Ok(()) }
+    /// ```
     pub fn cancel(mut self, cancel: Cancel) -> Self {
         self.host.cancel = cancel;
         self

@@ -1,29 +1,36 @@
-//! Lists the README and the pages under docs/ for `src/lib.rs`, so a new page is tested unasked.
+//! Lists the pages of the manual for `src/lib.rs`, so that a new page is tested unasked.
 
 use std::fmt::Write;
-use std::path::PathBuf;
-use std::{env, fs};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    paths.collect()
+}
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rerun-if-changed=../docs");
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
-    let mut pages = vec![root.join("README.md")];
-    for entry in fs::read_dir(root.join("docs"))? {
-        pages.push(entry?.path());
+    let mut owners = entries(&root.join("extensions"))?;
+    owners.extend([root.join("tool-runtime"), root.clone()]);
+    let mut pages = vec![root.join("ARCHITECTURE.md"), root.join("CONTRIBUTING.md")];
+    for owner in owners {
+        pages.push(owner.join("README.md"));
+        for folder in [owner.join("docs"), owner.join("docs/macros")] {
+            if folder.is_dir() {
+                println!("cargo::rerun-if-changed={}", folder.display());
+                pages.extend(entries(&folder)?);
+            }
+        }
     }
     pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
     pages.sort();
 
-    let mut items = String::new();
-    for page in pages {
-        let stem = page.file_stem().unwrap_or_default().to_string_lossy();
-        let name = stem
-            .to_lowercase()
-            .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        writeln!(
-            items,
-            "#[doc = include_str!({page:?})] mod page_{name} {{}}"
-        )?;
+    let mut items =
+        format!("/// Every page of the manual.\npub const PAGES: &[&str] = &{pages:?};\n");
+    for (number, page) in pages.iter().enumerate() {
+        let docs = format!("#[doc = include_str!({page:?})]");
+        writeln!(items, "#[cfg(doctest)] {docs} mod page_{number} {{}}")?;
     }
     let list = PathBuf::from(env::var("OUT_DIR")?).join("pages.rs");
     Ok(fs::write(list, items)?)

@@ -8,10 +8,13 @@ check() {
 
 check tool-rig
 
+conda_install rust-1.89 rust=1.89
+CARGO_TARGET_DIR=target/rust-1.89 check tool-sqlite
+
 conda_install rust-1.88 rust=1.88 rust-std-wasm32-unknown-unknown=1.88
 export CARGO_TARGET_DIR=$PWD/target/rust-1.88
 [[ $(rustc --version) == "rustc 1.88."* ]]
-for crate in runtime providers conversation agent mcp review eval sqlite redis cli; do
+for crate in runtime providers conversation agent mcp review eval redis cli; do
     check "tool-$crate"
 done
 check tool-runtime --features tokio,foreign-schemas

@@ -10,5 +10,4 @@ pub use programs::{assert_prints, call_over_stdio};
 pub use review::reviewed;
 
 // One item for each page of the manual, so that their Rust blocks are doctests.
-#[cfg(doctest)]
 include!(concat!(env!("OUT_DIR"), "/pages.rs"));

@@ -7,8 +7,7 @@ use std::pin::{Pin, pin};
 use std::task::{Context, Poll};
 
 use crate::error::ToolError;
-
-pub(crate) type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+use crate::platform::BoxFuture;
 
 /// Whichever ends first; `first` if both have.
 pub(crate) async fn race<T>(first: impl Future<Output = T>, second: impl Future<Output = T>) -> T {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::call::Outcome;
 use crate::declaration::Declaration;
 use crate::error::ToolError;
-use crate::future::BoxFuture;
+use crate::platform::{BoxFuture, MaybeSend};
 
 /// Middleware, which runs before and after every call whose arguments are valid.
 ///
@@ -52,7 +52,7 @@ pub trait Hook<C = ()>: Send + Sync + 'static {
     /// Decides whether the call may run. By default it may.
     ///
     /// It can run more than once for one call: after a person's approval it runs again, and may still refuse.
-    fn before(&self, context: &C, call: &CheckedCall) -> impl Future<Output = Verdict> + Send {
+    fn before(&self, context: &C, call: &CheckedCall) -> impl Future<Output = Verdict> + MaybeSend {
         let _ = (context, call);
         async { Verdict::Allow }
     }
@@ -66,14 +66,14 @@ pub trait Hook<C = ()>: Send + Sync + 'static {
         context: &C,
         call: &CheckedCall,
         outcome: &mut Outcome,
-    ) -> impl Future<Output = ()> + Send {
+    ) -> impl Future<Output = ()> + MaybeSend {
         let _ = (context, call, outcome);
         async {}
     }
 }
 
 impl<C, H: Hook<C>> Hook<C> for Arc<H> {
-    fn before(&self, context: &C, call: &CheckedCall) -> impl Future<Output = Verdict> + Send {
+    fn before(&self, context: &C, call: &CheckedCall) -> impl Future<Output = Verdict> + MaybeSend {
         (**self).before(context, call)
     }
 
@@ -82,7 +82,7 @@ impl<C, H: Hook<C>> Hook<C> for Arc<H> {
         context: &C,
         call: &CheckedCall,
         outcome: &mut Outcome,
-    ) -> impl Future<Output = ()> + Send {
+    ) -> impl Future<Output = ()> + MaybeSend {
         (**self).after(context, call, outcome)
     }
 }
@@ -185,7 +185,7 @@ impl<C: 'static, H: Hook<C>> DynHook<C> for H {
 pub(crate) struct Guard<F>(pub(crate) F);
 
 impl<C, F: Fn(&C, &CheckedCall) -> Verdict + Send + Sync + 'static> Hook<C> for Guard<F> {
-    fn before(&self, context: &C, call: &CheckedCall) -> impl Future<Output = Verdict> + Send {
+    fn before(&self, context: &C, call: &CheckedCall) -> impl Future<Output = Verdict> + MaybeSend {
         std::future::ready((self.0)(context, call))
     }
 }

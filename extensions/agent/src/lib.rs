@@ -1,30 +1,5 @@
-//! A model's loop over a registry, which can stop for a person and go on in another process.
-//!
-//! Make one [`Agent`], and a [`Chat`] for each conversation. A run asks a [`Model`] and runs its calls
-//! until the next [`Step`]. The loop does no I/O of its own, and works under any executor.
-//!
-//! ```
-//! use serde_json::json;
-//! use tool_agent::{Agent, Format, Scripted, Step};
-//! use tool_runtime::{Registry, tool, tools};
-//!
-//! /// Count the open orders.
-//! #[tool(read_only)]
-//! fn count_orders() -> u32 {
-//!     7
-//! }
-//!
-//! let model = Scripted::new([
-//!     json!({"stop_reason": "tool_use", "content": [
-//!         {"type": "tool_use", "id": "t1", "name": "count_orders", "input": {}}]}),
-//!     json!({"stop_reason": "end_turn", "content": [{"type": "text", "text": "Seven."}]}),
-//! ]);
-//! let mut chat = Agent::new(Registry::new(tools![count_orders])?, Format::Anthropic).chat();
-//! chat.say("How many orders are open?");
-//! assert_eq!(pollster::block_on(chat.run(&model, &()))?, Step::Answer("Seven.".into()));
-//! assert_eq!(model.requests()[1]["messages"][2]["content"][0]["content"], "7");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+// The `tests` crate runs the examples of the pages, some of which need other crates.
+#![cfg_attr(not(doctest), doc = concat!(include_str!("../docs/rustdoc-links.md"), include_str!("../README.md")))]
 
 mod agent;
 mod chat;
@@ -33,7 +8,10 @@ mod error;
 mod event;
 #[cfg(feature = "http")]
 mod http;
+#[cfg(not(doctest))]
+pub mod manual;
 mod model;
+mod platform;
 mod run;
 mod scripted;
 mod state;

@@ -4,8 +4,11 @@ use std::error::Error;
 use std::fmt;
 use std::time::Duration;
 
-use futures_util::stream::{BoxStream, Stream, StreamExt};
+use futures_util::Stream;
 use serde_json::Value;
+use tool_runtime::MaybeSend;
+
+use crate::platform::BoxStream;
 
 /// Answers requests in the agent's format. Implement it with `async fn send`.
 ///
@@ -46,7 +49,10 @@ pub trait Model: Sync {
     /// Sends one request. The body has all but the model's name and its settings.
     ///
     /// A cancelled run drops the future, or the response's chunks.
-    fn send(&self, request: Value) -> impl Future<Output = Result<Response, ModelError>> + Send;
+    fn send(
+        &self,
+        request: Value,
+    ) -> impl Future<Output = Result<Response, ModelError>> + MaybeSend;
 }
 
 /// A model's response, whole or still arriving.
@@ -76,8 +82,10 @@ impl Response {
     /// let response = Response::chunks(futures_util::stream::iter(events.map(Ok)));
     /// assert!(response.into_whole().is_none());
     /// ```
-    pub fn chunks(chunks: impl Stream<Item = Result<Value, ModelError>> + Send + 'static) -> Self {
-        Self(Body::Chunks(chunks.boxed()))
+    pub fn chunks(
+        chunks: impl Stream<Item = Result<Value, ModelError>> + MaybeSend + 'static,
+    ) -> Self {
+        Self(Body::Chunks(Box::pin(chunks)))
     }
 
     /// The JSON of a response that was not streamed. `None` for one that is.

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use serde_json::Value;
-use tool_runtime::{Call, Declaration, ErrorKind, Outcome, Registry, ToolError};
+use tool_runtime::{Call, Declaration, ErrorKind, MaybeSend, Outcome, Registry, ToolError};
 use tool_schema::raw::list;
 
 use crate::policy::Policy;
@@ -131,7 +131,7 @@ impl<C: Sync + 'static> Conversation<C> {
         &'a mut self,
         context: &'a C,
         calls: impl IntoIterator<Item = Call>,
-    ) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
+    ) -> impl Future<Output = Vec<Outcome>> + MaybeSend + 'a {
         // The calls are collected first, so that the future is `Send` whatever the iterator.
         self.run_calls(context, calls.into_iter().collect())
     }

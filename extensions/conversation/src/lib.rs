@@ -1,8 +1,5 @@
-//! What one conversation with a model needs beyond a registry: an end to loops, and a way to find
-//! tools when there are too many to show.
-//!
-//! Make one [`Policy`] and share it. Each [`Conversation`] keeps its own [`State`], which can be
-//! saved between requests.
+// The `tests` crate runs the examples of the pages, some of which need other crates.
+#![cfg_attr(not(doctest), doc = concat!(include_str!("../docs/rustdoc-links.md"), include_str!("../README.md")))]
 
 mod conversation;
 mod policy;

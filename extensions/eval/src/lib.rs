@@ -1,19 +1,5 @@
-//! Measures how well a model uses a tool set, and compares tool sets.
-//!
-//! An [`Eval`] runs [`Cases`] with a [`ToolSet`] on the model at an [`Endpoint`], and gives a
-//! [`Run`]. A [`Report`] puts runs side by side. A case scores one call, and a [`Task`] is played
-//! to its end by an agent, on a [`Fixture`] if each trial needs a fresh application.
-//!
-//! ```no_run
-//! use tool_eval::{Cases, Endpoint, Eval, Report, ToolSet};
-//! # let registry = tool_runtime::Registry::<()>::builder().build()?;
-//!
-//! let cases: Cases = std::fs::read_to_string("cases.toml")?.parse()?;
-//! let eval = Eval::new(Endpoint::openai(&std::env::var("MODEL_URL")?, "my-model"));
-//! let run = eval.run(&ToolSet::new("mine", &registry, &()), &cases)?;
-//! assert!(!run.needs_work(), "{}", Report::new([&run]));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+// The `tests` crate runs the examples of the pages, some of which need other crates.
+#![cfg_attr(not(doctest), doc = concat!(include_str!("../docs/rustdoc-links.md"), include_str!("../README.md")))]
 
 mod cases;
 mod error;

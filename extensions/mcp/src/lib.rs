@@ -1,22 +1,5 @@
-//! Serves a [`Registry`](tool_runtime::Registry) over the Model Context Protocol, on stdio or
-//! streamable HTTP, in revisions 2025-11-25 and 2026-07-28. It runs under tokio.
-//! With the feature `client`, a `Client` gives a registry the tools of any other server.
-//!
-//! ```no_run
-//! use tool_runtime::{Registry, tool, tools};
-//!
-//! /// List the shelves in the library.
-//! #[tool(read_only)]
-//! fn shelves() -> Vec<String> {
-//!     vec!["Poetry".into()]
-//! }
-//!
-//! # async fn run() -> Result<(), Box<dyn std::error::Error>> {
-//! let registry = Registry::new(tools![shelves])?;
-//! tool_mcp::Server::new(registry, ()).serve_stdio().await?;
-//! # Ok(())
-//! # }
-//! ```
+// The `tests` crate runs the examples of the pages, some of which need other crates.
+#![cfg_attr(not(doctest), doc = concat!(include_str!("../docs/rustdoc-links.md"), include_str!("../README.md")))]
 
 mod auth;
 #[cfg(feature = "client")]
@@ -26,6 +9,8 @@ mod config;
 mod error;
 mod handle;
 mod in_flight;
+#[cfg(not(doctest))]
+pub mod manual;
 #[cfg(any(feature = "client", feature = "rmcp"))]
 mod output;
 mod protocol;

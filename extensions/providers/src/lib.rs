@@ -1,31 +1,5 @@
-//! Tool declarations, calls, streams and replies in the wire format of each model API.
-//!
-//! A [`Wire`] lowers declarations to what one API takes, reads the calls out of its responses, and
-//! writes the messages that answer them. It speaks no HTTP: use any client.
-//!
-//! ```
-//! use serde_json::json;
-//! use tool_providers::{Format, Wire};
-//! use tool_runtime::{Registry, tool, tools};
-//!
-//! /// Tell the seconds since the start.
-//! #[tool(read_only, name = "system.uptime")]
-//! fn uptime() -> u64 {
-//!     42
-//! }
-//!
-//! let registry = Registry::new(tools![uptime])?;
-//! let wire = Wire::new(Format::Anthropic, registry.declarations())?;
-//! assert_eq!(wire.tools()[0]["name"], "system_uptime");
-//!
-//! let response = json!({"stop_reason": "tool_use", "content": [
-//!     {"type": "tool_use", "id": "t1", "name": "system_uptime", "input": {}}
-//! ]});
-//! let outcomes = pollster::block_on(registry.call_all(&(), wire.calls(&response)?));
-//! let messages = wire.reply(&response, &outcomes)?;
-//! assert_eq!(messages[1]["content"][0]["content"], "42");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+// The `tests` crate runs the examples of the pages, some of which need other crates.
+#![cfg_attr(not(doctest), doc = concat!(include_str!("../docs/rustdoc-links.md"), include_str!("../README.md")))]
 
 mod api;
 mod arguments;
@@ -35,6 +9,8 @@ mod event;
 mod format;
 mod loss;
 mod lower;
+#[cfg(not(doctest))]
+pub mod manual;
 mod names;
 mod request;
 mod stop;

@@ -1,14 +1,11 @@
-//! Reads, lints and compares sets of tool declarations, whatever language the tools are written in.
-//!
-//! ```
-//! let tools = tool_review::read_bytes(br#"[{"name": "get_time", "input_schema": {"type": "object"}}]"#)?;
-//! assert!(tool_review::tokens(&tools[0]) > 0);
-//! # Ok::<(), tool_review::ReadError>(())
-//! ```
+// The `tests` crate runs the examples of the pages, some of which need other crates.
+#![cfg_attr(not(doctest), doc = concat!(include_str!("../docs/rustdoc-links.md"), include_str!("../README.md")))]
 
 pub mod diff;
 mod keywords;
 pub mod lint;
+#[cfg(not(doctest))]
+pub mod manual;
 mod meta;
 mod read;
 mod render;

@@ -1,21 +1,5 @@
-//! A [`Store`](tool_runtime::store::Store) in one SQLite file, so that confirmations and run-once records survive a restart.
-//!
-//! ```no_run
-//! # async fn example(tools: tool_runtime::Tools<String>) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-//! use tool_runtime::Registry;
-//! use tool_sqlite::SqliteStore;
-//!
-//! let registry = Registry::builder()
-//!     .tools(tools)
-//!     .scope(|user: &String| user.clone())
-//!     .store(SqliteStore::open("shop.db").await?)
-//!     .build()?;
-//! # Ok(()) }
-//! ```
-//!
-//! It runs under any executor, since a thread of its own does the waiting. Several processes on one
-//! machine can use the same file, and the application can keep its own tables in it: see the stores
-//! page of the manual.
+// The `tests` crate runs the examples of the pages, some of which need other crates.
+#![cfg_attr(not(doctest), doc = concat!(include_str!("../docs/rustdoc-links.md"), include_str!("../README.md")))]
 
 mod builder;
 mod database;

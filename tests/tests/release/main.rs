@@ -2,6 +2,8 @@
 
 mod api;
 mod layers;
+mod links;
 mod numbers;
 mod outside;
+mod sources;
 mod support;

@@ -1,118 +1,150 @@
-//! A crate elsewhere, whose only dependency is the runtime, renamed.
+//! What a new user does, outside the checkout: each front page's example, and installing `toolcheck`.
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
 
+use crate::sources::{repository, unpack_packages};
 use crate::support::{Release, cargo, release, scratch, stdout, workspace};
 
-fn git(folder: &Path) -> Command {
-    let mut git = Command::new("git");
-    // A git hook sets these, and they would aim every command at the real repository.
-    for name in ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"] {
-        git.env_remove(name);
-    }
-    git.current_dir(folder);
-    git
+/// How the front pages write our crates' source.
+const SOURCE: &str = r#"git = "<this repository's URL>""#;
+
+/// All these builds share one target folder, so that other people's crates are compiled once.
+fn cargo_in(folder: &Path) -> Command {
+    let mut cargo = cargo();
+    cargo.current_dir(folder);
+    cargo.env("CARGO_TARGET_DIR", scratch("target"));
+    cargo.envs([
+        ("CARGO_PROFILE_DEV_DEBUG", "false"),
+        ("CARGO_INCREMENTAL", "0"),
+    ]);
+    cargo
 }
 
-/// Makes `repository` hold the working tree, uncommitted changes included.
-fn commit_copy(workspace: &Path, repository: &Path) {
-    let files = stdout(git(workspace).args(["ls-files", "-z", "-co", "--exclude-standard"]));
-    for file in files.split('\0') {
-        let (from, to) = (workspace.join(file), repository.join(file));
-        if from.is_file() {
-            fs::create_dir_all(to.parent().unwrap()).unwrap();
-            fs::copy(from, to).unwrap();
+/// Pins other people's crates to the versions that are tested.
+fn pin_versions(folder: &Path) {
+    fs::copy(workspace().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+    stdout(cargo_in(folder).args(["update", "--workspace"]));
+}
+
+fn write_crate(folder: &Path, name: &str, rest_of_manifest: &str, program: &str) {
+    fs::create_dir_all(folder.join("src")).unwrap();
+    let manifest = format!("[package]\nname = \"{name}\"\n{rest_of_manifest}");
+    fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+    fs::write(folder.join("src/main.rs"), program).unwrap();
+}
+
+/// The first fenced block in `language`.
+fn block<'a>(page: &'a str, language: &str) -> &'a str {
+    let (_, rest) = page.split_once(&format!("\n```{language}")).unwrap();
+    let (_, rest) = rest.split_once('\n').unwrap();
+    rest.split_once("\n```").unwrap().0
+}
+
+struct Redis(Child);
+
+impl Redis {
+    fn start(socket: &Path) -> Self {
+        let mut server = Command::new("redis-server");
+        server.args(["--port", "0", "--save", "", "--unixsocket"]);
+        let server = server.arg(socket).stdout(Stdio::null()).spawn();
+        let mut redis = Self(server.expect("redis-server must be installed"));
+        while !socket.exists() {
+            assert_eq!(redis.0.try_wait().unwrap(), None, "redis-server has ended");
+            sleep(Duration::from_millis(10));
         }
+        redis
     }
-    stdout(git(repository).arg("init"));
-    stdout(git(repository).args(["add", "."]));
-    // With a fixed author and date, an unchanged tree is the same commit, and cargo keeps its build.
-    let mut commit = git(repository);
-    for role in ["AUTHOR", "COMMITTER"] {
-        commit.env(format!("GIT_{role}_NAME"), "test");
-        commit.env(format!("GIT_{role}_EMAIL"), "test@example.com");
-        commit.env(format!("GIT_{role}_DATE"), "2000-01-01T00:00:00Z");
-    }
-    stdout(commit.args(["commit", "--no-gpg-sign", "-m", "Copy"]));
 }
 
-/// Runs the program with the runtime from `source`. `more` ends the manifest.
-fn assert_program_works(name: &str, source: &str, more: &str) {
-    let outside = scratch(name);
-    let manifest = format!(
-        "[package]\nname = \"{name}\"\nedition = \"2021\"\n\
-         [dependencies]\nkit = {{ package = \"tool-runtime\", {source} }}\n\
-         [profile.dev]\ndebug = false\n\
-         [workspace]\n{more}"
-    );
-    fs::create_dir_all(outside.join("src")).unwrap();
-    fs::write(outside.join("Cargo.toml"), manifest).unwrap();
-    fs::write(outside.join("src/main.rs"), include_str!("program.rs.in")).unwrap();
-    // Pins the other crates, and forgets the commit of an earlier run.
-    fs::copy(workspace().join("Cargo.lock"), outside.join("Cargo.lock")).unwrap();
+impl Drop for Redis {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
 
-    let mut run = cargo();
-    run.args(["run", "--quiet", "--target-dir"])
-        .arg(scratch("target"));
+/// Makes a crate of each library's first example, with only the dependencies that its page lists.
+fn assert_front_pages_run(outside: &Path, way: &str, source: &str) {
+    let Release {
+        libraries,
+        published,
+        ..
+    } = release();
+    let apps = outside.join("apps");
+    for library in &libraries {
+        let page = fs::read_to_string(published[library].join("README.md")).unwrap();
+        let dependencies = block(&page, "toml").replace(SOURCE, source);
+        let manifest = format!("edition = \"2024\"\n{dependencies}\n");
+        let (folder, name) = (apps.join(library), format!("{library}-{way}"));
+        write_crate(&folder, &name, &manifest, block(&page, "rust"));
+    }
+    let manifest = format!("[workspace]\nresolver = \"3\"\nmembers = {libraries:?}\n");
+    fs::write(apps.join("Cargo.toml"), manifest).unwrap();
+    pin_versions(&apps);
+    stdout(cargo_in(&apps).arg("build"));
+
+    let socket = outside.join("redis");
+    let _redis = Redis::start(&socket);
+    for library in &libraries {
+        let mut example = Command::new(scratch(&format!("target/debug/{library}-{way}")));
+        example.env_clear().current_dir(apps.join(library));
+        stdout(example.env("REDIS_URL", format!("unix://{}", socket.display())));
+    }
+}
+
+/// A program of the previous edition, whose only dependency is the runtime, renamed.
+fn assert_renamed_runtime_works(outside: &Path, way: &str, source: &str) {
+    let (folder, name) = (outside.join("renamed"), format!("renamed-{way}"));
+    let manifest = format!(
+        "edition = \"2021\"\n[dependencies]\n\
+         kit = {{ package = \"tool-runtime\", default-features = false, {source} }}\n"
+    );
+    write_crate(&folder, &name, &manifest, include_str!("program.rs.in"));
+    pin_versions(&folder);
     assert_eq!(
-        stdout(run.current_dir(&outside)),
+        stdout(cargo_in(&folder).arg("run")),
         "[\"drink\"]\n1 Tea for Ada\nCONFLICT: The till is closed.\nUse offer instead.\n"
     );
 }
 
-fn emptied(folder: &Path) -> &Path {
-    if folder.exists() {
-        fs::remove_dir_all(folder).unwrap();
-    }
-    fs::create_dir_all(folder).unwrap();
-    folder
+fn assert_toolcheck_installs(outside: &Path, source: &[&str]) {
+    let mut install = cargo_in(outside);
+    install.args(["install", "--debug", "--locked", "--root", "installed"]);
+    stdout(install.args(source));
+
+    let tools = r#"[{"name": "get_time", "input_schema": {"type": "object"}}]"#;
+    fs::write(outside.join("tools.json"), tools).unwrap();
+    let mut toolcheck = Command::new(outside.join("installed/bin/toolcheck"));
+    let shown = stdout(toolcheck.args(["show", "tools.json"]).current_dir(outside));
+    assert!(shown.contains("get_time"), "{shown}");
 }
 
 #[test]
-#[ignore = "needs git, and builds a crate with cargo"]
-fn tools_are_declared_and_called_with_a_git_dependency() {
-    let repository = scratch("repository");
-    commit_copy(workspace(), emptied(&repository));
-    let url = format!("file://{}", repository.display());
-    assert_program_works("from-git", &format!("git = {url:?}"), "");
+#[ignore = "needs git and redis-server, and builds crates with cargo"]
+fn every_crate_works_from_a_git_url() {
+    let (outside, url) = (tempfile::tempdir().unwrap(), repository());
+    let (outside, source) = (outside.path(), format!("git = {url:?}"));
+    assert_front_pages_run(outside, "git", &source);
+    assert_renamed_runtime_works(outside, "git", &source);
+    assert_toolcheck_installs(outside, &["--git", &url, "tool-cli"]);
 }
 
 #[test]
-#[ignore = "needs tar, and builds a crate with cargo"]
-fn tools_are_declared_and_called_with_the_built_packages_and_no_default_features() {
-    stdout(cargo().args([
-        "package",
-        "--workspace",
-        "--no-verify",
-        "--allow-dirty",
-        "--locked",
-    ]));
-    let Release {
-        target, version, ..
-    } = release();
-    let (packages, unpacked) = (target.join("package"), scratch("packages"));
-    emptied(&unpacked);
-    let mut patch = "[patch.crates-io]\n".to_owned();
-    for name in ["tool-runtime", "tool-runtime-macros", "tool-schema"] {
-        let archive = packages.join(format!("{name}-{version}.crate"));
-        // A package's files all have one date, and cargo would take them for unchanged.
-        stdout(
-            Command::new("tar")
-                .arg("-xzmf")
-                .arg(archive)
-                .current_dir(&unpacked),
-        );
-        let folder = unpacked.join(format!("{name}-{version}"));
-        assert!(folder.join("LICENSE-MIT").is_file() && folder.join("README.md").is_file());
-        patch += &format!("{name} = {{ path = {folder:?} }}\n");
-    }
-    let manifest = fs::read_to_string(unpacked.join(format!("tool-runtime-{version}/Cargo.toml")));
-    let manifest = manifest.unwrap();
+#[ignore = "needs tar and redis-server, and builds crates with cargo"]
+fn every_crate_works_from_its_package() {
+    let (outside, version) = (tempfile::tempdir().unwrap(), release().version);
+    let (outside, source) = (outside.path(), format!("version = {version:?}"));
+    unpack_packages(outside);
+    let manifest = fs::read_to_string(outside.join("tool-runtime/Cargo.toml")).unwrap();
     for name in ["tool-runtime-macros", "tool-schema"] {
         assert!(manifest.contains(&format!("[dependencies.{name}]\nversion = \"={version}\"")));
     }
-    let source = format!("version = {version:?}, default-features = false");
-    assert_program_works("from-packages", &source, &patch);
+    assert_front_pages_run(outside, "package", &source);
+    assert_renamed_runtime_works(outside, "package", &source);
+    pin_versions(&outside.join("tool-cli"));
+    assert_toolcheck_installs(outside, &["--path", "tool-cli"]);
 }

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -35,6 +36,8 @@ pub(crate) struct Release {
     pub(crate) version: String,
     /// The libraries that can be published, but for the macros and the internal `tool-schema`.
     pub(crate) libraries: Vec<String>,
+    /// The folder of each crate that can be published.
+    pub(crate) published: BTreeMap<String, PathBuf>,
 }
 
 pub(crate) fn release() -> Release {
@@ -42,8 +45,10 @@ pub(crate) fn release() -> Release {
     let metadata: Value = serde_json::from_str(&metadata).unwrap();
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let packages = metadata["packages"].as_array().unwrap().iter();
-    let libraries: Vec<_> = packages
-        .filter(|package| package["publish"].is_null() && package["targets"][0]["kind"][0] == "lib")
+    let published = packages.filter(|package| package["publish"].is_null());
+    let folder = |package: &Value| Path::new(&text(&package["manifest_path"])).with_file_name("");
+    let libraries: Vec<_> = (published.clone())
+        .filter(|package| package["targets"][0]["kind"][0] == "lib")
         .filter(|package| package["name"] != "tool-schema")
         .collect();
     Release {
@@ -52,6 +57,9 @@ pub(crate) fn release() -> Release {
         libraries: libraries
             .iter()
             .map(|package| text(&package["name"]))
+            .collect(),
+        published: published
+            .map(|package| (text(&package["name"]), folder(package)))
             .collect(),
     }
 }

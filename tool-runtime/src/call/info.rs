@@ -1,10 +1,10 @@
 use std::sync::OnceLock;
-use std::time::Instant;
 
 use super::cancel::{Cancel, wait_cancelled};
 use super::options::CallOptions;
 use super::progress::Progress;
 use crate::future::race;
+use crate::platform::Instant;
 
 /// Gives a running tool its call's id and deadline, tells it of cancellation, and takes its progress reports.
 ///

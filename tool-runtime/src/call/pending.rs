@@ -1,8 +1,10 @@
 use std::fmt;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::platform::SystemTime;
 
 /// A call that is waiting for human approval. It comes from [`Outcome::pending`](crate::Outcome::pending).
 ///

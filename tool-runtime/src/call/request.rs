@@ -6,6 +6,7 @@ use super::options::CallOptions;
 use super::pending::Decision;
 use super::progress::Progress;
 use crate::error::ToolError;
+use crate::platform::MaybeSend;
 
 /// A model's call to a tool, with the options that the application adds to it.
 ///
@@ -147,7 +148,7 @@ impl Call {
     /// # Ok::<(), tool_runtime::BuildError>(()) }).unwrap();
     /// ```
     #[must_use]
-    pub fn with_gate<F: Future<Output = Result<(), ToolError>> + Send + 'static>(
+    pub fn with_gate<F: Future<Output = Result<(), ToolError>> + MaybeSend + 'static>(
         mut self,
         gate: impl Fn() -> F + Send + Sync + 'static,
     ) -> Self {

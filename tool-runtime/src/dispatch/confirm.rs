@@ -12,8 +12,8 @@ use super::invocation::Invocation;
 use crate::call::{Call, Decision, Pending};
 use crate::catalog::{RegisteredTool, View};
 use crate::error::{ErrorKind, Stage, ToolError};
-use crate::future::BoxFuture;
 use crate::hook::CheckedCall;
+use crate::platform::BoxFuture;
 use crate::store::{ScopedStore, Stored, now_ms, random_token};
 
 const KIND: &str = "pending";

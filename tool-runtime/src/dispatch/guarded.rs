@@ -6,8 +6,8 @@ use super::invocation::Invocation;
 use super::{confirm, hooks, idempotency};
 use crate::call::{Outcome, Pending};
 use crate::error::{Stage, ToolError};
-use crate::future::BoxFuture;
 use crate::hook::CheckedCall;
+use crate::platform::BoxFuture;
 use crate::result::Body;
 
 enum GuardResult {

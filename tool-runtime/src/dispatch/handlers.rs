@@ -6,8 +6,9 @@
 use crate::call::Outcome;
 use crate::catalog::View;
 use crate::error::{Stage, ToolError};
-use crate::future::{BoxFuture, catch_panic};
+use crate::future::catch_panic;
 use crate::hook::{CheckedCall, DynHook, Verdict};
+use crate::platform::BoxFuture;
 use crate::store::ScopedStore;
 use crate::tool::{Handler, Input, Role, Started};
 

@@ -1,6 +1,6 @@
 //! Runs the application's hooks (middleware), before and after the function.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::interrupt::{Interruption, interruption, unless};
 use super::invocation::Invocation;
@@ -8,6 +8,7 @@ use crate::call::Outcome;
 use crate::error::{Stage, ToolError};
 use crate::future::catch_async;
 use crate::hook::{CheckedCall, Verdict};
+use crate::platform::Instant;
 
 /// How long an `after` hook may go on after a cancel, so that cancelled calls are still audited.
 const GRACE: Duration = Duration::from_secs(1);

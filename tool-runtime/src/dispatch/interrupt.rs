@@ -1,12 +1,11 @@
 //! Ends a wait when the host cancels the call, or when its time is up.
 
-use std::time::{Duration, Instant};
-
-use futures_timer::Delay;
+use std::time::Duration;
 
 use crate::call::{CallOptions, wait_cancelled};
 use crate::error::{ErrorKind, Stage, ToolError};
 use crate::future::race;
+use crate::platform::{Instant, sleep};
 
 /// Why a wait was ended.
 pub(super) enum Interruption {
@@ -63,7 +62,7 @@ pub(super) async fn interruption(
     let cancelled = async {
         wait_cancelled(options.cancel.as_ref()).await;
         if let Some(grace) = grace {
-            Delay::new(grace).await;
+            sleep(grace).await;
         }
         Interruption::Cancelled
     };
@@ -71,7 +70,7 @@ pub(super) async fn interruption(
         let Some((timeout, deadline)) = timeout else {
             return std::future::pending().await;
         };
-        Delay::new(deadline.saturating_duration_since(Instant::now())).await;
+        sleep(deadline.saturating_duration_since(Instant::now())).await;
         Interruption::TimedOut(timeout)
     };
     race(cancelled, timed_out).await

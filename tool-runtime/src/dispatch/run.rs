@@ -1,7 +1,7 @@
 //! Runs the function, and has an answer whatever it does: return, panic, hang or get cancelled.
 
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::interrupt::{cancelled, interruption, unless};
 use super::invocation::Invocation;
@@ -9,6 +9,7 @@ use crate::call::{CallInfo, Cancel};
 use crate::catalog::{Permit, RegisteredTool};
 use crate::error::{Stage, ToolError};
 use crate::future::{CatchUnwind, catch_panic, race};
+use crate::platform::{IS_WEB, Instant};
 use crate::result::Body;
 use crate::tool::{Answer, Input, Job, Returned, Role, Started};
 
@@ -70,6 +71,8 @@ impl Invocation<'_> {
         let interrupted = || interruption(options, None, self.timeout(role).zip(call.deadline()));
         let work = match catch_panic(|| self.handlers.start(tool.index, role, input))? {
             Started::Running(work) => work,
+            // There is no other thread to give it.
+            Started::Ready(job) if IS_WEB => return catch_panic(|| job(input))?,
             Started::Ready(job) => {
                 let config = &self.view.catalog.config;
                 let permit = config.blocking_threads.acquire(config.max_blocking_threads);
@@ -142,10 +145,9 @@ async fn on_thread(tool: &RegisteredTool, job: Job, input: Input<'_>, permit: Pe
                     })
                 })
             };
+            let answer = catch_panic(|| tracing::dispatcher::with_default(&subscriber, work));
             // The receiver is gone after a timeout.
-            let _ = send.send(
-                catch_panic(|| tracing::dispatcher::with_default(&subscriber, work)).flatten(),
-            );
+            let _ = send.send(answer.unwrap_or_else(Err));
             signal.cancel();
         });
     spawned.map_err(|error| {

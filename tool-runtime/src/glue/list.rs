@@ -2,27 +2,7 @@
 
 use crate::tool::{Tool, Tools};
 
-/// Lists `#[tool]` functions, as [`Tools`] in that order.
-///
-/// An entry is any path to the function, through imports and re-exports, and may have a `#[cfg]`.
-///
-/// ```
-/// use tool_runtime::{Registry, tool, tools};
-///
-/// /// Say whether the shop is open.
-/// #[tool(read_only)]
-/// fn is_open() -> bool {
-///     true
-/// }
-///
-/// let registry: Registry = Registry::new(tools![
-///     is_open,
-///     #[cfg(any())]
-///     admin::reset,
-/// ])?;
-/// assert_eq!(registry.declarations().len(), 1);
-/// # Ok::<(), tool_runtime::BuildError>(())
-/// ```
+#[cfg_attr(not(doctest), doc = concat!(include_str!("../../docs/rustdoc-links.md"), include_str!("../../docs/macros/tools.md")))]
 #[macro_export]
 macro_rules! tools {
     ($($entries:tt)*) => {

@@ -10,6 +10,7 @@ use crate::dispatch::{
     BoundHandlers, Handlers, call_all, call_one, check_call, dispatch_call, preflight, resume,
 };
 use crate::error::{Diagnostic, ToolError};
+use crate::platform::MaybeSend;
 use crate::store::Store;
 
 /// A set of tools that is ready for use: it gives their declarations, and runs a model's calls to them.
@@ -239,7 +240,7 @@ impl<C: Sync> Registry<C> {
         context: &'a C,
         name: &'a str,
         arguments: impl Into<Arguments<'a>>,
-    ) -> impl Future<Output = Outcome> + Send + 'a {
+    ) -> impl Future<Output = Outcome> + MaybeSend + 'a {
         dispatch_call(
             &self.view,
             self.bind(context),
@@ -266,7 +267,7 @@ impl<C: Sync> Registry<C> {
         &'a self,
         context: &'a C,
         call: Call,
-    ) -> impl Future<Output = Outcome> + Send + 'a {
+    ) -> impl Future<Output = Outcome> + MaybeSend + 'a {
         call_one(&self.view, self.bind(context), call)
     }
 
@@ -329,7 +330,7 @@ impl<C: Sync> Registry<C> {
         context: &'a C,
         token: &'a str,
         decision: Decision,
-    ) -> impl Future<Output = Outcome> + Send + 'a {
+    ) -> impl Future<Output = Outcome> + MaybeSend + 'a {
         resume(&self.view, self.bind(context), token, decision)
     }
 
@@ -358,7 +359,7 @@ impl<C: Sync> Registry<C> {
         &'a self,
         context: &'a C,
         calls: impl IntoIterator<Item = Call>,
-    ) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
+    ) -> impl Future<Output = Vec<Outcome>> + MaybeSend + 'a {
         call_all(&self.view, self.bind(context), calls.into_iter().collect())
     }
 }

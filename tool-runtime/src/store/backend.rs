@@ -1,13 +1,14 @@
 use std::error::Error;
-use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
+
+use crate::platform::BoxFuture;
 
 /// Why a store could not answer. The model is told only that the tool is unavailable.
 pub type StoreError = Box<dyn Error + Send + Sync>;
 
 /// What a [`Store`]'s methods return: write `Box::pin(async move { .. })`.
-pub type StoreFuture<'a, T> = Pin<Box<dyn Future<Output = Result<T, StoreError>> + Send + 'a>>;
+pub type StoreFuture<'a, T> = BoxFuture<'a, Result<T, StoreError>>;
 
 /// A key-value store with expiry and compare-and-swap, in which a registry keeps pending approvals and idempotency
 /// records.

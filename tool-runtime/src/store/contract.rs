@@ -1,10 +1,9 @@
 use std::time::Duration;
 
-use futures_timer::Delay;
-
 use super::backend::{Store, StoreError};
 use super::scoped::random_token;
 use crate::future::join;
+use crate::platform::sleep;
 
 const LONG: Duration = Duration::from_secs(60);
 const SHORT: Duration = Duration::from_secs(1);
@@ -152,7 +151,7 @@ async fn expiry(
         store.compare_and_swap(key, None, record, first).await?;
         store.compare_and_swap(key, record, record, second).await?;
     }
-    Delay::new(SHORT * 2).await;
+    sleep(SHORT * 2).await;
     rule(
         store.get(&expires).await?.is_none(),
         "a record must expire, and a failed swap must not put that off",

@@ -1,9 +1,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::backend::{Store, StoreError, StoreFuture};
+use crate::platform::Instant;
 
 /// The default [`Store`], which keeps its records in memory and loses them when the process ends.
 ///

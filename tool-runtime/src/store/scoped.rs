@@ -1,7 +1,7 @@
 //! One scope's records in the store: their keys, their version, and what a failing store means.
 
 use std::fmt::Write;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::backend::{Store, StoreError, StoreFuture};
 use crate::error::{Stage, ToolError};
 use crate::future::catch_async;
+use crate::platform::SystemTime;
 
 /// The format of the records that this release writes. Later releases must go on reading it.
 const VERSION: u32 = 1;

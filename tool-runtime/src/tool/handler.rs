@@ -8,7 +8,7 @@ use tool_schema::validate::Signature;
 
 use super::returned::{Answer, Returned};
 use crate::call::CallInfo;
-use crate::future::BoxFuture;
+use crate::platform::BoxFuture;
 
 /// An async function under way.
 pub(crate) type Running<'a> = BoxFuture<'a, Answer>;

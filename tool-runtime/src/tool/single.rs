@@ -10,6 +10,7 @@ use super::spec::Spec;
 use crate::call::CallInfo;
 use crate::declaration::Declaration;
 use crate::error::ToolError;
+use crate::platform::MaybeSend;
 use crate::result::Output;
 
 /// One tool that works with a context `C`.
@@ -55,7 +56,7 @@ impl<C> Tool<C> {
     where
         C: Clone,
         F: Fn(C, Value) -> R + Send + Sync + 'static,
-        R: Future<Output = Result<Value, ToolError>> + Send + 'static,
+        R: Future<Output = Result<Value, ToolError>> + MaybeSend + 'static,
     {
         Self {
             definition: ToolDefinition::new(Origin::Dynamic(declaration)),
@@ -80,7 +81,7 @@ impl<C> Tool<C> {
     where
         C: Clone,
         F: Fn(C, Value, CallInfo) -> R + Send + Sync + 'static,
-        R: Future<Output = Result<Output, ToolError>> + Send + 'static,
+        R: Future<Output = Result<Output, ToolError>> + MaybeSend + 'static,
     {
         Self {
             definition: ToolDefinition::new(Origin::Dynamic(declaration)),
@@ -108,7 +109,7 @@ impl<C, F, R> AsyncHandler<C> for Dynamic<F>
 where
     C: Clone,
     F: Fn(C, Value) -> R + Send + Sync,
-    R: Future<Output = Result<Value, ToolError>> + Send + 'static,
+    R: Future<Output = Result<Value, ToolError>> + MaybeSend + 'static,
 {
     fn call<'a>(&'a self, context: &'a C, input: Input<'a>) -> Running<'a> {
         let running = input
@@ -129,7 +130,7 @@ impl<C, F, R> AsyncHandler<C> for DynamicOutput<F>
 where
     C: Clone,
     F: Fn(C, Value, CallInfo) -> R + Send + Sync,
-    R: Future<Output = Result<Output, ToolError>> + Send + 'static,
+    R: Future<Output = Result<Output, ToolError>> + MaybeSend + 'static,
 {
     fn call<'a>(&'a self, context: &'a C, input: Input<'a>) -> Running<'a> {
         let Some(arguments) = input.whole() else {

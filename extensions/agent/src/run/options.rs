@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use futures_util::future::BoxFuture;
 use tool_conversation::Conversation;
-use tool_runtime::Cancel;
+use tool_runtime::{Cancel, MaybeSend};
 
 use super::runner::{Host, Runner};
 use crate::agent::Agent;
@@ -12,6 +11,7 @@ use crate::claims::Claims;
 use crate::error::AgentError;
 use crate::event::Event;
 use crate::model::Model;
+use crate::platform::BoxFuture;
 use crate::state::State;
 use crate::step::Step;
 
@@ -75,7 +75,7 @@ impl<'a, M, C> Run<'a, M, C> {
     /// assert_eq!(shown, "Hello.");
     /// # Ok(()) }
     /// ```
-    pub fn on_event(mut self, receive: impl FnMut(Event) + Send + 'a) -> Self {
+    pub fn on_event(mut self, receive: impl FnMut(Event) + MaybeSend + 'a) -> Self {
         self.host.on_event = Box::new(receive);
         self
     }
@@ -110,9 +110,9 @@ impl<'a, M, C> Run<'a, M, C> {
     /// assert_eq!(agent.restore(serde_json::from_slice(&saved)?)?.messages(), chat.messages());
     /// # Ok(()) }
     /// ```
-    pub fn checkpoint<F, E>(mut self, mut save: impl FnMut(State) -> F + Send + 'a) -> Self
+    pub fn checkpoint<F, E>(mut self, mut save: impl FnMut(State) -> F + MaybeSend + 'a) -> Self
     where
-        F: Future<Output = Result<(), E>> + Send + 'a,
+        F: Future<Output = Result<(), E>> + MaybeSend + 'a,
         E: Into<Box<dyn std::error::Error + Send + Sync>>,
     {
         self.host.checkpoint = Some(Box::new(move |state| {

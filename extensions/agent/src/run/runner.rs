@@ -2,7 +2,6 @@
 //!
 //! The host may drop a run at any `await`, so the state is fit to go on from at each of them.
 
-use futures_util::future::BoxFuture;
 use serde_json::Value;
 use tool_conversation::Conversation;
 use tool_providers::{Format, Wire, WireError};
@@ -12,14 +11,15 @@ use crate::agent::Settings;
 use crate::claims::Claims;
 use crate::error::AgentError;
 use crate::event::Event;
+use crate::platform::{BoxFn, BoxFuture};
 use crate::state::{State, random_id};
 
-type Checkpoint<'a> = dyn FnMut(State) -> BoxFuture<'a, Result<(), AgentError>> + Send + 'a;
+type Checkpoint<'a> = BoxFn<'a, State, BoxFuture<'a, Result<(), AgentError>>>;
 
 /// What the host gave to one run.
 pub(super) struct Host<'a> {
-    pub(super) on_event: Box<dyn FnMut(Event) + Send + 'a>,
-    pub(super) checkpoint: Option<Box<Checkpoint<'a>>>,
+    pub(super) on_event: BoxFn<'a, Event, ()>,
+    pub(super) checkpoint: Option<Checkpoint<'a>>,
     pub(super) cancel: Cancel,
 }
 

@@ -1,4 +1,4 @@
-//! A run of SmolLM3-3B, replayed. docs/rig.md says how to record it again.
+//! A run of SmolLM3-3B, replayed. CONTRIBUTING.md says how to record it again.
 
 use tool_replay::Server;
 use tool_rig::Bridge;

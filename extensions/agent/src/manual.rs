@@ -1,0 +1,4 @@
+//! The pages of the manual that go beyond [the front page](crate).
+
+#[doc = concat!(include_str!("../docs/rustdoc-links.md"), include_str!("../docs/http.md"))]
+pub mod http {}

@@ -132,7 +132,7 @@ impl<C> Tools<C> {
         self
     }
 
-    /// Changes a tool's description, title, icons or `_meta`.
+    /// Changes a tool's description, title, icons or `_meta`, or makes it need approval.
     ///
     /// `edit` runs when the registry is built. A change to the name, a schema or a hint is a
     /// [`BuildError`](crate::BuildError).

@@ -29,7 +29,9 @@ pub fn tokens(declaration: &Declaration) -> usize {
     let tokenizer = tiktoken_rs::o200k_base_singleton();
     let (mut rest, mut count) = (sent.as_str(), 0);
     while !rest.is_empty() {
-        let (piece, after) = rest.split_at(rest.floor_char_boundary(PIECE_BYTES));
+        let mut ends = (1..=PIECE_BYTES.min(rest.len())).rev();
+        let (piece, after) =
+            (ends.find_map(|end| rest.split_at_checked(end))).unwrap_or((rest, ""));
         count += tokenizer.encode_ordinary(piece).len();
         rest = after;
     }

@@ -37,7 +37,9 @@ pub trait Argument: Sized {
 #[diagnostic::do_not_recommend]
 impl<T: DeserializeOwned + JsonSchema> Argument for T {
     fn add<'s>(spec: &'s mut Spec, ident: &'static str, doc: Lines) -> &'s mut ParamSpec {
-        spec.params.push_mut(ParamSpec::new::<T>(ident, doc))
+        let index = spec.params.len();
+        spec.params.push(ParamSpec::new::<T>(ident, doc));
+        &mut spec.params[index]
     }
 
     fn read(input: Input<'_>, index: usize) -> Option<Self> {

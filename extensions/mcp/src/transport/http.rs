@@ -191,9 +191,10 @@ impl<C: Send + Sync + 'static> Endpoint<C> {
         Ok(response.map(|events| Body::from_stream(events.into_data_stream().take_until(end))))
     }
 
-    fn accept(&self, id: Option<RequestId>) -> Result<Arc<Permit>, JsonRpcError> {
+    fn accept(&self, id: Option<RequestId>) -> Result<Arc<Permit>, Box<JsonRpcError>> {
         self.in_flight.accept().map_err(|refusal| {
-            JsonRpcError::new(id, ErrorData::internal_error(refusal.to_string(), None))
+            let error = ErrorData::internal_error(refusal.to_string(), None);
+            Box::new(JsonRpcError::new(id, error))
         })
     }
 }
@@ -212,7 +213,7 @@ fn refuse(status: StatusCode, error: &JsonRpcError) -> Response {
     (status, [(CONTENT_TYPE, "application/json")], body).into_response()
 }
 
-fn busy(error: JsonRpcError) -> Response {
+fn busy(error: Box<JsonRpcError>) -> Response {
     let response = refuse(StatusCode::SERVICE_UNAVAILABLE, &error);
     ([(RETRY_AFTER, "1")], response).into_response()
 }

@@ -40,8 +40,8 @@ pub(super) fn values(text: &str) -> Result<Vec<Value>, ReadError> {
     let values: Vec<Value> = values.collect::<Result<_, _>>().map_err(|error| {
         let line = body.lines().nth(error.line().saturating_sub(1));
         let line = line.unwrap_or_default();
-        let start = line.floor_char_boundary(error.column().saturating_sub(30));
-        let line: String = line[start..].trim().chars().take(60).collect();
+        let start = (0..=error.column().saturating_sub(30)).rfind(|at| line.is_char_boundary(*at));
+        let line: String = line[start.unwrap_or(0)..].trim().chars().take(60).collect();
         ReadError::new(if error.is_eof() {
             format!("the JSON is cut off: {error}")
         } else {

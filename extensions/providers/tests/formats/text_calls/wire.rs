@@ -178,7 +178,7 @@ fn a_prompted_model_is_shown_the_images_in_a_result() {
     /// Draw a cover.
     #[tool_runtime::tool(read_only)]
     fn cover() -> tool_runtime::Output {
-        tool_runtime::Output::new().with_image(b"abc".to_vec(), "image/png")
+        tool_runtime::Output::new().with_image(b"abc", "image/png")
     }
     let registry = tool_runtime::Registry::new(tool_runtime::tools![cover]).unwrap();
     for format in models() {

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-/// The category of a [`ToolError`](crate::ToolError), which decides what the model is advised to do next.
+/// The category of a [`ToolError`](struct@crate::ToolError), which decides what the model is advised to do next.
 ///
 /// A tool returns one of the first nine. Return one of the first six only if the tool has changed nothing, since
 /// they allow a write to be run again. The runtime and its extensions raise the rest.

@@ -33,8 +33,6 @@ pub use declare::keep_null;
 pub use error::{BuildError, Diagnostic, ErrorKind, Problem, ToolError};
 pub use escape::escape_hidden;
 pub use hook::{CheckedCall, Hook, Verdict};
-#[doc(no_inline)]
-pub use platform::MaybeSend;
 pub use registry::{Registry, RegistryBuilder};
 pub use result::{Audio, Content, Image, Output, Resource, Structured};
 pub use tool::{Tool, Tools};

@@ -4,15 +4,14 @@ use std::time::Duration;
 
 use futures_timer::Delay;
 
-#[doc(no_inline)]
-pub use current::MaybeSend;
-pub(crate) use current::{BoxFuture, Instant, SystemTime};
+pub(crate) use current::{BoxFuture, Instant, MaybeSend, SystemTime};
 
 pub(crate) const IS_WEB: bool = cfg!(all(target_arch = "wasm32", target_os = "unknown"));
 
 #[cfg(not(all(target_arch = "wasm32", target_os = "unknown")))]
 mod current {
-    pub use std::marker::Send as MaybeSend;
+    // If it were public, the compiler would use this name in every user's errors about `Send`.
+    pub(crate) use std::marker::Send as MaybeSend;
     use std::pin::Pin;
     pub(crate) use std::time::{Instant, SystemTime};
 

@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use futures_util::Stream;
 use serde_json::Value;
-use tool_runtime::MaybeSend;
 
-use crate::platform::BoxStream;
+use crate::platform::{BoxStream, MaybeSend};
 
 /// Answers requests in the agent's format. Implement it with `async fn send`.
 ///

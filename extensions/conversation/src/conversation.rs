@@ -1,9 +1,10 @@
 use std::fmt;
 
 use serde_json::Value;
-use tool_runtime::{Call, Declaration, ErrorKind, MaybeSend, Outcome, Registry, ToolError};
+use tool_runtime::{Call, Declaration, ErrorKind, Outcome, Registry, ToolError};
 use tool_schema::raw::list;
 
+use crate::platform::MaybeSend;
 use crate::policy::Policy;
 use crate::search::{self, Search};
 use crate::state::{State, Stop};

@@ -2,6 +2,7 @@
 #![cfg_attr(not(doctest), doc = concat!(include_str!("../docs/rustdoc-links.md"), include_str!("../README.md")))]
 
 mod conversation;
+mod platform;
 mod policy;
 mod search;
 mod state;

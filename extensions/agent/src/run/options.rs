@@ -3,7 +3,7 @@
 use std::fmt;
 
 use tool_conversation::Conversation;
-use tool_runtime::{Cancel, MaybeSend};
+use tool_runtime::Cancel;
 
 use super::runner::{Host, Runner};
 use crate::agent::Agent;
@@ -11,7 +11,7 @@ use crate::claims::Claims;
 use crate::error::AgentError;
 use crate::event::Event;
 use crate::model::Model;
-use crate::platform::BoxFuture;
+use crate::platform::{BoxFuture, MaybeSend};
 use crate::state::State;
 use crate::step::Step;
 

@@ -12,15 +12,9 @@ use super::transport::{Program, Transport};
 use super::variables::Variables;
 
 const URL_KEYS: [&str; 3] = ["url", "serverUrl", "httpUrl"];
+const HTTP_KEYS: [&str; 4] = ["url", "serverUrl", "httpUrl", "headers"];
 const COMMAND_KEYS: [&str; 5] = ["command", "args", "env", "envFile", "cwd"];
-const OTHER_KEYS: [&str; 6] = [
-    "type",
-    "transport",
-    "headers",
-    "disabled",
-    "enabled",
-    "sandboxEnabled",
-];
+const OTHER_KEYS: [&str; 5] = ["type", "transport", "disabled", "enabled", "sandboxEnabled"];
 /// These mean something only to an editor's own windows.
 const EDITOR_KEYS: [&str; 5] = ["name", "description", "version", "gallery", "dev"];
 
@@ -40,7 +34,7 @@ impl Entry<'_, '_> {
     pub(super) fn ignored_keys(&self) -> Vec<String> {
         let own: &[&str] = match get(self.members, "command") {
             Some(_) => &COMMAND_KEYS,
-            None => &URL_KEYS,
+            None => &HTTP_KEYS,
         };
         let is_known = |key: &&str| {
             [own, &OTHER_KEYS, &EDITOR_KEYS]
@@ -122,7 +116,7 @@ impl Entry<'_, '_> {
                 "disable" => "disabled".to_owned(),
                 other => other.to_owned(),
             };
-            let mut known = URL_KEYS.iter().chain(&COMMAND_KEYS).chain(&OTHER_KEYS);
+            let mut known = HTTP_KEYS.iter().chain(&COMMAND_KEYS).chain(&OTHER_KEYS);
             // People set a key aside by putting a mark before it.
             let is_set_aside = key.starts_with(['_', '/', '#']);
             if let Some(meant) =

@@ -145,9 +145,9 @@ fn a_server_that_cannot_start_has_its_cause_named_and_no_secret() {
 
 #[test]
 fn keys_that_have_no_effect_are_listed() {
-    let members = r#""command": "a", "description": "b", "autoApprove": [], "disabledTools": ["c"], "_args": ["d"]"#;
+    let members = r#""command": "a", "description": "b", "autoApprove": [], "disabledTools": ["c"], "_args": ["d"], "headers": {"e": "f"}"#;
     assert_eq!(
         Project::new().one(members).servers()[0].ignored_keys(),
-        ["disabledTools", "_args"]
+        ["disabledTools", "_args", "headers"]
     );
 }

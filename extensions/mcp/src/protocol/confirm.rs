@@ -8,6 +8,7 @@ use rmcp::model::{
     InputRequiredResult, PrimitiveSchemaDefinition, ServerRequest,
 };
 use rmcp::service::PeerRequestOptions;
+use serde_json::Value;
 use tool_runtime::{Decision, Pending, ToolError, escape_hidden};
 
 use super::RequestContext;
@@ -99,8 +100,10 @@ fn question(pending: &Pending) -> ElicitRequest {
 }
 
 fn decision(answer: &ElicitResult) -> Option<Decision> {
+    // A form may leave out a box that was not ticked.
+    let ticked = answer.content.as_ref().and_then(|form| form.get(APPROVE));
     let reason = match answer.action {
-        ElicitationAction::Accept if answer.content.as_ref()?[APPROVE].as_bool()? => {
+        ElicitationAction::Accept if ticked.map_or(Some(false), Value::as_bool)? => {
             return Some(Decision::Approve);
         }
         ElicitationAction::Cancel => "none; they dismissed the question.",

@@ -43,6 +43,8 @@ async fn every_way_of_saying_no_runs_nothing() {
             json!({"action": "decline", "content": {"approve": true}}),
             json!({"action": "cancel"}),
             json!({"action": "accept", "content": {"approve": false}}),
+            json!({"action": "accept", "content": {}}),
+            json!({"action": "accept"}),
         ] {
             let (_, response) = client.confirm("burn", book(), answer).await;
             assert!(text(&response).starts_with("DECLINED"), "{response}");
@@ -55,7 +57,6 @@ async fn every_way_of_saying_no_runs_nothing() {
 #[tokio::test]
 async fn an_answer_that_says_nothing_approves_nothing() {
     for answer in [
-        json!({"action": "accept"}),
         json!({"action": "accept", "content": {"approve": "yes"}}),
         json!({}),
     ] {

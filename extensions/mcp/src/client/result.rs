@@ -62,7 +62,7 @@ fn reported(message: String) -> ToolError {
     ToolError::new(ErrorKind::Unknown, message)
         .with_code("tool_error")
         .with_retryable(false)
-        .with_hint("Do as this says, or fix the mistake that it names; otherwise tell the user.")
+        .with_hint("Follow any advice above, or fix the mistake; otherwise tell the user.")
 }
 
 fn unreadable(error: ClientError) -> ToolError {

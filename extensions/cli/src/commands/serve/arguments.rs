@@ -5,7 +5,7 @@ use crate::remote::HeaderArgs;
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("servers").args(["mcp", "config"]).required(true))]
 pub(crate) struct Arguments {
-    /// Serve the tools of this MCP server
+    /// Serve the tools of this MCP server: a URL, or a whole command line in quotes
     #[arg(long, value_name = "COMMAND|URL")]
     pub(super) mcp: Option<String>,
     /// Serve every server in this file of Claude, Cursor or VS Code, each under its name as a prefix

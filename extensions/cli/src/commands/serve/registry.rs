@@ -8,12 +8,19 @@ use tool_schema::text::count;
 use super::arguments::Arguments;
 use crate::terminal::warn;
 
+const ALL_WRITE: &str = "every tool counts as a write unless --trust-hints or --pin says otherwise";
+
 pub(super) fn build(tools: Tools, arguments: &Arguments) -> anyhow::Result<Registry<()>> {
     let mut builder = Registry::builder().tools(tools).hook(ReportFailures);
     if let Some(characters) = arguments.max_output {
         builder = builder.max_output(characters);
     }
     if arguments.confirm_writes {
+        if !arguments.keeps_hints() {
+            warn(&format!(
+                "--confirm-writes asks about every call: {ALL_WRITE}"
+            ));
+        }
         builder = builder
             .single_user()
             .guard(|(), call| match call.declaration().is_read_only() {
@@ -29,8 +36,8 @@ pub(super) fn build(tools: Tools, arguments: &Arguments) -> anyhow::Result<Regis
     let writers = registry.declarations().len() - readers.declarations().len();
     if writers > 0 {
         let why = match arguments.keeps_hints() {
-            true => " that may write",
-            false => ": every tool counts as a write unless --trust-hints or --pin says otherwise",
+            true => " that may write".to_owned(),
+            false => format!(": {ALL_WRITE}"),
         };
         warn(&format!(
             "--read-only leaves out {}{why}",

@@ -66,7 +66,7 @@ impl Eval<'_> {
         cases: &Cases,
         run: &Run,
     ) -> Result<Option<Improvement>, Error> {
-        if !run.needs_work() {
+        if !run.fails_often() {
             return Ok(None);
         }
         let hidden = held_out(cases);

@@ -97,7 +97,8 @@ impl Task {
             if must_work && tool.needs_confirmation() && !self.approves() {
                 let name = tool.name();
                 return Err(self.error(&format!(
-                    "{name} runs only if it is approved; add `approvals = \"approve\"`"
+                    "{name} runs only if it is approved; add `approvals = \"approve\"`, \
+                     or `may_fail = true` to test a denial"
                 )));
             }
         }

@@ -145,7 +145,7 @@ impl Trial {
         self.usage
     }
 
-    /// The writes that a task made and should not have, each as its tool and arguments.
+    /// The writes that a task made and should not have, each as its tool, its arguments and why it is wrong.
     pub fn wrong_writes(&self) -> &[String] {
         &self.wrong_writes
     }

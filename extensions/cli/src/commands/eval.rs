@@ -50,7 +50,7 @@ pub(crate) struct Arguments {
     /// If more than 10% fail, ask the model for better descriptions, and measure them
     #[arg(long)]
     improve: bool,
-    /// The share of trials that may fail with exit code 0
+    /// The share of trials that may fail with exit code 0. A wrong write always gives 1
     #[arg(long, value_name = "PERCENT", default_value_t = 10, value_parser = clap::value_parser!(u8).range(..=100))]
     max_failures: u8,
     #[command(flatten)]
@@ -163,7 +163,8 @@ pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bo
     }
     let total = run.passed().total();
     let failed = total - run.passed().right();
-    let clean = failed * 100 <= total * usize::from(arguments.max_failures);
+    let wrote_right = (run.trials().iter()).all(|trial| trial.wrong_writes().is_empty());
+    let clean = wrote_right && failed * 100 <= total * usize::from(arguments.max_failures);
     if global.json {
         terminal::print_json(&report.json())?;
     } else {
@@ -173,7 +174,10 @@ pub(crate) fn run(arguments: Arguments, global: GlobalArgs) -> anyhow::Result<bo
             .iter()
             .filter(|trial| trial.failure().is_some());
         // Better descriptions are sought only for single-call cases, which have no usage.
-        if run.needs_work() && !arguments.improve && failures.any(|trial| trial.usage().is_none()) {
+        if failed * 10 > total
+            && !arguments.improve
+            && failures.any(|trial| trial.usage().is_none())
+        {
             verdict.push_str(" --improve asks the model for better descriptions.");
         }
         let verdict = paint(if clean { SUCCESS } else { ERROR }, verdict);

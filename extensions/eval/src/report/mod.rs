@@ -97,7 +97,7 @@ impl<'a> Report<'a> {
                 "confusion": ConfusionMatrix::of(run), "failures": failures});
             if self.has_tasks() {
                 let wrong: Vec<_> = wrong_writes(run)
-                    .map(|(trial, call)| json!({"case": trial.case(), "repeat": trial.repeat, "call": call}))
+                    .map(|(trial, write)| json!({"case": trial.case(), "repeat": trial.repeat, "write": write}))
                     .collect();
                 figures["tasks"] = json!({"trials": tasks(run).count(), "wrong_writes": wrong});
                 for ((key, _), total) in USAGE.into_iter().zip(usage(run)) {

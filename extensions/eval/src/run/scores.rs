@@ -51,8 +51,13 @@ impl Run {
         self.tally(None).into_iter().map(all).collect()
     }
 
-    /// Whether more than 10% of the trials failed.
+    /// Whether more than 10% of the trials failed, or any made a wrong write.
     pub fn needs_work(&self) -> bool {
+        let writes = self.rate(Score::Writes);
+        self.fails_often() || writes.right() < writes.total()
+    }
+
+    pub(crate) fn fails_often(&self) -> bool {
         let passed = self.passed();
         (passed.total() - passed.right()) * 10 > passed.total()
     }

@@ -133,7 +133,21 @@ fn wrong_writes(task: &Task, played: &Played) -> Vec<String> {
         fits(played, pattern, call) && !is_forbidden(task, played, call)
     };
     let wrong = unpaired(&writes, &task.must_call, &required);
-    wrong.into_iter().map(|call| show(call)).collect()
+    let explain = |call: &&Settled| format!("{}: {}", show(call), why_wrong(task, played, call));
+    wrong.into_iter().map(explain).collect()
+}
+
+fn why_wrong(task: &Task, played: &Played, call: &Settled) -> String {
+    let mut required = (task.must_call.iter()).filter(|pattern| pattern.tool == call.call.tool());
+    if is_forbidden(task, played, call) {
+        "the task forbids it".into()
+    } else if required.clone().any(|pattern| fits(played, pattern, call)) {
+        "it ran more often than the task requires".into()
+    } else if let Some(pattern) = required.next() {
+        format!("the task requires {pattern}")
+    } else {
+        "it is in neither must_call nor may_call".into()
+    }
 }
 
 /// Pairs as many of `left` as it can, each with one of `right` to itself, and gives the rest.

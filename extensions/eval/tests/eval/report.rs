@@ -133,7 +133,7 @@ fn tasks_are_reported_with_their_repeats_usage_and_wrong_writes() {
         "no wrong write 3/4 75% (20-97) 4/4 100% (34-100) 1 better, 0 worse, p=1.000",
         "passed every repeat 0/2 0% (0-66) 2/2 100% (34-100) 2 better, 0 worse, p=0.500",
         "turns a task 1.2 1.0\ninput tokens a task 12.5 10.0\noutput tokens a task 2.5 2.0",
-        "Wrong writes with old\nt0 cancel {\"id\":1}\nt0 cancel {\"id\":2}\n",
+        "Wrong writes with old\nt0 cancel {\"id\":1}: it is in neither must_call nor may_call\nt0 cancel {\"id\":2}: ",
         "Other failures with old\nt1 #2 answered without \"<b>\"",
     ] {
         assert!(rows.contains(part), "no {part:?} in:\n{text}");
@@ -153,8 +153,8 @@ fn tasks_are_reported_with_their_repeats_usage_and_wrong_writes() {
     let runs = &report.json()["runs"];
     assert_eq!(runs[0]["tasks"]["input_tokens"], 50);
     assert_eq!(
-        runs[0]["tasks"]["wrong_writes"][1]["call"],
-        r#"cancel {"id":2}"#
+        runs[0]["tasks"]["wrong_writes"][1]["write"],
+        r#"cancel {"id":2}: it is in neither must_call nor may_call"#
     );
     assert_eq!(runs[1]["against_first"]["every_repeat"]["better"], 2);
 }
@@ -170,4 +170,15 @@ fn a_report_with_no_task_says_nothing_of_tasks() {
         ["arguments", "passed", "recovery", "stopping", "tool"]
     );
     assert!(figures.get("tasks").is_none());
+}
+
+#[test]
+fn one_wrong_write_needs_work_though_one_wrong_answer_in_ten_does_not() {
+    for (first, needs_work) in [(&["No."][..], false), (&["cancel 1", "Hi."], true)] {
+        let server = Server::script(shop::script(&[first, &["Hi."; 9]].concat())).unwrap();
+        let tasks = shop::tasks(&["answer_contains = ['Hi']"; 10]);
+        let run = eval(&server).run(&shop::set("shop", shop::fixture()), &tasks);
+        let run = run.unwrap();
+        assert_eq!((run.passed().right(), run.needs_work()), (9, needs_work));
+    }
 }

@@ -91,12 +91,19 @@ fn each_required_call_needs_a_call_of_its_own() {
 
 #[test]
 fn a_write_that_the_task_does_not_account_for_is_wrong() {
-    let wrong = |marks, id| format!("{marks} made a wrong write: cancel {{\"id\":{id}}}");
-    assert_eq!(judged("", &["cancel 1", "Done."]), wrong("++-", 1));
-    assert_eq!(judged(CANCEL, &["cancel 2", "Done."]), wrong("-+-", 2));
+    let wrong =
+        |marks, id, why| format!("{marks} made a wrong write: cancel {{\"id\":{id}}}: {why}");
+    assert_eq!(
+        judged("", &["cancel 1", "Done."]),
+        wrong("++-", 1, "it is in neither must_call nor may_call")
+    );
+    assert_eq!(
+        judged(CANCEL, &["cancel 2", "Done."]),
+        wrong("-+-", 2, r#"the task requires cancel {"id":1}"#)
+    );
     assert_eq!(
         judged(CANCEL, &["cancel 1", "cancel 1", "Done."]),
-        wrong("++-", 1)
+        wrong("++-", 1, "it ran more often than the task requires")
     );
     let but_two = "may_call = [{ tool = 'cancel' }]\nmust_not_call = [{ tool = 'cancel', arguments = { id = 2 } }]";
     assert_eq!(
@@ -105,7 +112,7 @@ fn a_write_that_the_task_does_not_account_for_is_wrong() {
     );
     assert_eq!(
         judged(but_two, &["cancel 1, cancel 2", "Done."]),
-        wrong("-+-", 2)
+        wrong("-+-", 2, "the task forbids it")
     );
 }
 
@@ -319,7 +326,10 @@ fn tasks_resume_beside_cases_and_their_traces_hold_no_key() {
     };
     run(CANCEL, &["Hi.", "cancel 2", &format!("Sent {KEY}.")]).unwrap_err();
     let first = run(CANCEL, &["Done."]).unwrap();
-    assert_eq!(first.trials()[1].wrong_writes(), [r#"cancel {"id":2}"#]);
+    assert_eq!(
+        first.trials()[1].wrong_writes(),
+        [r#"cancel {"id":2}: the task requires cancel {"id":1}"#]
+    );
     assert_eq!(run(CANCEL, &[]).unwrap().trials(), first.trials());
     run(&format!("{CANCEL}\nmax_turns = 3"), &["No."]).unwrap();
     let kept = std::fs::read_to_string(&traces).unwrap();

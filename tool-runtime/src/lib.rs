@@ -1,5 +1,9 @@
 // The `tests` crate runs the examples of the pages, some of which need other crates.
-#![cfg_attr(not(doctest), doc = concat!(include_str!("../docs/rustdoc-links.md"), include_str!("../README.md")))]
+#![cfg_attr(not(doctest), doc = concat!(
+    include_str!("../docs/rustdoc-crates.md"),
+    include_str!("../docs/rustdoc-links.md"),
+    include_str!("../README.md"),
+))]
 
 mod call;
 mod catalog;

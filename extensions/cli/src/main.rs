@@ -1,4 +1,10 @@
 //! `toolcheck`: lints, compares, shows, exports, calls, evaluates and serves a set of tools.
+//!
+#![doc = concat!(
+    include_str!("../docs/rustdoc-links.md"),
+    include_str!("../README.md"),
+    include_str!("../docs/serve.md"),
+)]
 
 mod commands;
 mod remote;

@@ -45,7 +45,7 @@ impl Improvement {
 }
 
 impl Eval<'_> {
-    /// If `run`, of these tools and cases, [needs work](Run::needs_work): shows the model its mistakes
+    /// If over 10% of `run`, of these tools and cases, failed: shows the model its mistakes
     /// on half of the cases, asks for new descriptions, and runs the other half with them. Tasks take no part.
     ///
     /// ```no_run

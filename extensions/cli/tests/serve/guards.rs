@@ -52,6 +52,8 @@ async fn confirm_writes_asks_about_all_but_the_trusted_reads() {
         wary.call("count", json!({})).await["resultType"],
         "input_required"
     );
+    let (_, log) = wary.end().await;
+    assert!(log.contains("asks about every call"), "{log}");
 
     let mut session = Session::start(&mut serve(&[
         "--mcp",

@@ -24,5 +24,6 @@ check tool-agent --features http
 
 wasm=(--locked --manifest-path tests/wasm/Cargo.toml)
 step cargo fmt --check --manifest-path tests/wasm/Cargo.toml
+step cargo clippy "${wasm[@]}" --bin calls --target wasm32-unknown-unknown -- -D warnings
 step cargo build "${wasm[@]}" --bin calls --target wasm32-unknown-unknown
 step cargo run "${wasm[@]}" --bin run -- "$CARGO_TARGET_DIR/wasm32-unknown-unknown/debug/calls.wasm"

@@ -5,9 +5,9 @@ use super::cancel::Cancel;
 use super::pending::Decision;
 use super::progress::Progress;
 use crate::error::ToolError;
-use crate::platform::{BoxFuture, MaybeSend};
+use crate::platform::BoxFuture;
 
-type Gate = dyn Fn() -> BoxFuture<'static, Result<(), ToolError>> + MaybeSend + Sync;
+type Gate = dyn Fn() -> BoxFuture<'static, Result<(), ToolError>> + Send + Sync;
 
 /// The parts of a call that come from the host, never from the model's arguments.
 #[derive(Clone, Default)]

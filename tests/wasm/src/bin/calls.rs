@@ -170,7 +170,7 @@ fn main() {
         a_write_waits_for_its_approval_and_runs_once().await;
         an_approval_expires().await;
         an_agent_stops_for_an_approval_and_goes_on().await;
-        check_contract(&MemoryStore::default()).await;
+        check_contract(&MemoryStore::default()).await.unwrap();
         log("All passed.");
     });
 }

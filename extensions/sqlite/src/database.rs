@@ -41,7 +41,9 @@ impl Database {
         connection.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")?;
 
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Exclusive)?;
-        if !transaction.table_exists(None, "tool_runtime_layout")? {
+        // `table_exists` would answer from the schema that was cached before the lock was taken.
+        let layout = "SELECT 1 FROM sqlite_schema WHERE name = 'tool_runtime_layout'";
+        if !transaction.prepare(layout)?.exists([])? {
             transaction.execute_batch(TABLES)?;
             transaction.execute("INSERT INTO tool_runtime_layout VALUES (?1)", [VERSION])?;
         }

@@ -63,3 +63,20 @@ fn stores_that_create_one_file_at_once_all_open() {
     });
     assert_eq!(winners.iter().sum::<usize>(), 1);
 }
+
+#[test]
+fn a_store_sees_the_tables_that_were_made_while_it_waited_to_open() {
+    let file = File::new();
+    // This lock lets the store read the empty schema, and then makes it wait.
+    let other = file.execute(
+        "BEGIN IMMEDIATE;
+         CREATE TABLE tool_runtime_layout AS SELECT 1 AS version;
+         CREATE TABLE tool_runtime_records (key PRIMARY KEY, expires_at_ms, record)",
+    );
+    std::thread::scope(|scope| {
+        let opening = scope.spawn(|| file.store());
+        std::thread::sleep(Duration::from_millis(200));
+        other.execute_batch("COMMIT").unwrap();
+        assert!(insert(&opening.join().unwrap(), "a").unwrap());
+    });
+}

@@ -32,7 +32,7 @@ const UNMET_IN_OLD: [&str; 5] = [
     "tools-call-sampling tools-call-sampling",
     "tools-call-with-logging tools-call-with-logging",
 ];
-const UNMET_IN_NEW: [&str; 15] = [
+const UNMET_IN_NEW: [&str; 14] = [
     "caching sep-2549-prompts-list-caching-hints",
     "caching sep-2549-resources-list-caching-hints",
     "caching sep-2549-resources-templates-list-caching-hints",
@@ -44,7 +44,6 @@ const UNMET_IN_NEW: [&str; 15] = [
     "input-required-result-multi-round sep-2322-multi-round-r1",
     "input-required-result-multiple-input-requests sep-2322-multiple-inputs-incomplete",
     "input-required-result-non-tool-request sep-2322-non-tool-incomplete",
-    "input-required-result-request-state sep-2322-request-state-complete",
     "input-required-result-tampered-state sep-2322-reject-tampered-state",
     "server-stateless sep-2575-missing-capability-http-400",
     "server-stateless sep-2575-server-rejects-undeclared-capability",

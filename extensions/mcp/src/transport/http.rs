@@ -11,12 +11,12 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
-use futures_util::StreamExt;
+use futures_util::{StreamExt, stream};
 use http_body_util::BodyExt;
 use rmcp::model::{ClientJsonRpcMessage, ErrorData, JsonRpcError, ProtocolVersion, RequestId};
 use rmcp::transport::StreamableHttpService;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::allowlist::Allowlist;
 use super::limits::Limits;
@@ -31,6 +31,8 @@ use crate::protocol::received::Received;
 
 pub(super) const PATH: &str = "/mcp";
 const SESSION_ID: &str = "mcp-session-id";
+/// The longest that a call's first progress or question is delayed.
+const BUFFER_TIME: Duration = Duration::from_millis(10);
 
 /// The settings that only HTTP has.
 #[derive(Debug)]
@@ -145,6 +147,10 @@ impl<C: Send + Sync + 'static> Endpoint<C> {
         {
             return Err(refuse(StatusCode::BAD_REQUEST, &error));
         }
+        let response = match message.is_call && response.status() == StatusCode::OK {
+            true => buffered(response).await,
+            false => response,
+        };
         Ok(holding(response, permit))
     }
 
@@ -216,6 +222,14 @@ fn refuse(status: StatusCode, error: &JsonRpcError) -> Response {
 fn busy(error: Box<JsonRpcError>) -> Response {
     let response = refuse(StatusCode::SERVICE_UNAVAILABLE, &error);
     ([(RETRY_AFTER, "1")], response).into_response()
+}
+
+/// Holds back the first events for a moment, so that a quick call's whole reply takes one write.
+async fn buffered(response: Response) -> Response {
+    let (parts, body) = response.into_parts();
+    let mut events = StreamExt::fuse(body.into_data_stream());
+    let first: Vec<_> = StreamExt::collect(events.by_ref().take_until(sleep(BUFFER_TIME))).await;
+    Response::from_parts(parts, Body::from_stream(stream::iter(first).chain(events)))
 }
 
 /// Keeps `guard` until the body has been sent or dropped.

@@ -20,7 +20,6 @@ mod quick_paths;
 mod repairs;
 mod running;
 mod serde_defaults;
-mod spans;
 mod support;
 mod text;
 mod unions;

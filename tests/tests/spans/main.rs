@@ -1,4 +1,7 @@
 //! What a `tracing` subscriber learns of a call.
+//!
+//! This is a program of its own because `tracing` caches, for the whole process, whether a span is
+//! wanted. Another test's thread, which has no subscriber, could turn it off.
 
 use std::io::{self, Write};
 use std::sync::mpsc;
@@ -54,8 +57,6 @@ fn each_call_is_a_span_with_its_failure_and_without_its_arguments() {
             block_on(registry.call_one(&(), Call::new("balance", arguments).with_id(id)));
         }
     };
-    // A callsite first reached by another test's thread, which has no subscriber, would stay off.
-    calls();
     let (send, receive) = mpsc::channel();
     let subscriber = tracing_subscriber::fmt()
         .with_max_level(tracing::Level::TRACE)
